@@ -22,6 +22,7 @@ final class Compilation {
     static Library run(Device device, SourceFile file, CompileOptions options) {
         DeviceContext context = device.context;
         MslVersion language = language(context, Objects.requireNonNull(options, "options"));
+        CompileRequest.Checks checks = options.checks == null ? KernelChecks.configured() : options.checks.forBackend;
         Owner held = context.retain(context.family.root(), device);
         try {
             String source = assemble(file, options);
@@ -29,7 +30,7 @@ final class Compilation {
                 BackendLibrary library = context.timeCompile(
                         "compile " + file.name(),
                         () -> context.backend.compile(
-                                new CompileRequest(source, language, options.mathMode.forBackend)));
+                                new CompileRequest(source, language, options.mathMode.forBackend, checks)));
                 Library result = new Library(device, library, held.newChild(library::release), file.name());
                 Hints.forSuccess(source)
                         .ifPresent(hint -> System.getLogger("io.github.metaljava")

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How to compile source. Immutable: each {@code with} method returns a changed copy. */
 public final class CompileOptions {
-    private static final CompileOptions DEFAULTS = new CompileOptions(null, MathMode.SAFE, Map.of(), List.of());
+    private static final CompileOptions DEFAULTS = new CompileOptions(null, MathMode.SAFE, Map.of(), List.of(), null);
     private static final List<String> VERSIONS = List.of("2.0", "2.1", "2.2", "2.3", "2.4", "3.0", "3.1", "3.2", "4.0");
     private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
     private static final Pattern LEAVES_ITS_LINE = Pattern.compile("[\\n\\r\\x00]|\\\\\\s*$|/\\*");
@@ -21,13 +21,19 @@ public final class CompileOptions {
     final MathMode mathMode;
     final Map<String, String> macros;
     final List<Path> includeFolders;
+    final @Nullable KernelChecks checks;
 
     private CompileOptions(
-            @Nullable MslVersion language, MathMode mathMode, Map<String, String> macros, List<Path> includeFolders) {
+            @Nullable MslVersion language,
+            MathMode mathMode,
+            Map<String, String> macros,
+            List<Path> includeFolders,
+            @Nullable KernelChecks checks) {
         this.language = language;
         this.mathMode = mathMode;
         this.macros = macros;
         this.includeFolders = includeFolders;
+        this.checks = checks;
     }
 
     /** {@return safe math, no macros, no folders, and the device's newest MSL up to 3.2} */
@@ -48,7 +54,7 @@ public final class CompileOptions {
             throw Rule.COMPILE_OPTION_INVALID.broken(
                     "MSL %s is not a version that can be chosen. Choose one of %s.".formatted(version, VERSIONS));
         }
-        return new CompileOptions(version, mathMode, macros, includeFolders);
+        return new CompileOptions(version, mathMode, macros, includeFolders, checks);
     }
 
     /**
@@ -57,7 +63,7 @@ public final class CompileOptions {
      * @param mode the mode
      */
     public CompileOptions withMathMode(MathMode mode) {
-        return new CompileOptions(language, Objects.requireNonNull(mode, "mode"), macros, includeFolders);
+        return new CompileOptions(language, Objects.requireNonNull(mode, "mode"), macros, includeFolders, checks);
     }
 
     /**
@@ -79,7 +85,7 @@ public final class CompileOptions {
         }
         Map<String, String> more = new TreeMap<>(macros);
         more.put(name, value);
-        return new CompileOptions(language, mathMode, more, includeFolders);
+        return new CompileOptions(language, mathMode, more, includeFolders, checks);
     }
 
     /**
@@ -100,7 +106,16 @@ public final class CompileOptions {
     public CompileOptions withIncludeFolder(Path folder) {
         List<Path> more = new ArrayList<>(includeFolders);
         more.add(Objects.requireNonNull(folder, "folder"));
-        return new CompileOptions(language, mathMode, macros, more);
+        return new CompileOptions(language, mathMode, macros, more, checks);
+    }
+
+    /**
+     * {@return a copy whose kernels get these checks on the CPU device, whatever {@code -Dmetal.checks} says}
+     *
+     * @param checks the level
+     */
+    public CompileOptions withChecks(KernelChecks checks) {
+        return new CompileOptions(language, mathMode, macros, includeFolders, Objects.requireNonNull(checks, "checks"));
     }
 
     @Override
@@ -109,17 +124,23 @@ public final class CompileOptions {
                 && Objects.equals(language, options.language)
                 && mathMode == options.mathMode
                 && macros.equals(options.macros)
-                && includeFolders.equals(options.includeFolders);
+                && includeFolders.equals(options.includeFolders)
+                && checks == options.checks;
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(language, mathMode, macros, includeFolders);
+        return Objects.hash(language, mathMode, macros, includeFolders, checks);
     }
 
     @Override
     public String toString() {
-        return "CompileOptions[language=%s, math=%s, macros=%s, includeFolders=%s]"
-                .formatted(language == null ? "default" : language, mathMode, macros, includeFolders);
+        return "CompileOptions[language=%s, math=%s, macros=%s, includeFolders=%s, checks=%s]"
+                .formatted(
+                        language == null ? "default" : language,
+                        mathMode,
+                        macros,
+                        includeFolders,
+                        checks == null ? "default" : checks);
     }
 }

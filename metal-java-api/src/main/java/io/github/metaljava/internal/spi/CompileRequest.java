@@ -7,7 +7,34 @@ package io.github.metaljava.internal.spi;
  *     {@code #line} directives that name the user's files; only the standard headers remain to be included
  * @param language a version that exists, from 2.0 up to the device's newest
  */
-public record CompileRequest(String source, MslVersion language, FloatMath math) {
+public record CompileRequest(String source, MslVersion language, FloatMath math, Checks checks) {
+    /** A request with the standard checks. */
+    public CompileRequest(String source, MslVersion language, FloatMath math) {
+        this(source, language, math, Checks.STANDARD);
+    }
+
+    /** What a device that can watch a running kernel looks for. */
+    public enum Checks {
+        NONE,
+        STANDARD,
+        THOROUGH;
+
+        /**
+         * {@return the level that the system property {@code metal.checks} asks for}
+         *
+         * @throws IllegalArgumentException if it names none
+         */
+        public static Checks configured() {
+            String value = System.getProperty("metal.checks", "standard");
+            for (Checks level : values()) {
+                if (level.name().equalsIgnoreCase(value.strip())) {
+                    return level;
+                }
+            }
+            throw new IllegalArgumentException(
+                    "-Dmetal.checks is '%s'. Choose none, standard or thorough.".formatted(value));
+        }
+    }
     /** How far the compiler may stray from IEEE 754. */
     public enum FloatMath {
         SAFE,

@@ -1,0 +1,38 @@
+package io.github.metaljava;
+
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
+
+/**
+ * What the CPU device looks for while a kernel runs. A GPU looks for nothing, whichever is chosen. The system property
+ * {@code metal.checks} sets the default to {@code none}, {@code standard} or {@code thorough}.
+ */
+public final class KernelChecks {
+    /** Nothing. A kernel that strays outside its memory can then damage or crash the JVM. */
+    public static final KernelChecks NONE = new KernelChecks(Checks.NONE);
+
+    /** Accesses out of bounds, writes to read-only memory, and barriers that only part of a group reaches. */
+    public static final KernelChecks STANDARD = new KernelChecks(Checks.STANDARD);
+
+    /** Also races on threadgroup memory, and reads of threadgroup memory that nothing wrote. This is slower. */
+    public static final KernelChecks THOROUGH = new KernelChecks(Checks.THOROUGH);
+
+    final Checks forBackend;
+
+    private KernelChecks(Checks forBackend) {
+        this.forBackend = forBackend;
+    }
+
+    /** {@return the level that the system property asks for} */
+    static Checks configured() {
+        try {
+            return Checks.configured();
+        } catch (IllegalArgumentException e) {
+            throw Rule.COMPILE_OPTION_INVALID.broken(String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public String toString() {
+        return forBackend.name();
+    }
+}
