@@ -24,6 +24,7 @@
     <module>testing/conformance</module>
     <module>testing/stand-in</module>
     <module>samples</module>
+    <module>benchmarks</module>
     <module>testing/integration</module>
   </modules>
 
