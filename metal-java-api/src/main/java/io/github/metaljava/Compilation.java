@@ -1,6 +1,7 @@
 package io.github.metaljava;
 
 import io.github.metaljava.internal.lifetime.Owner;
+import io.github.metaljava.internal.reproducer.Program;
 import io.github.metaljava.internal.source.HeaderSearch;
 import io.github.metaljava.internal.source.Hints;
 import io.github.metaljava.internal.source.SourceFile;
@@ -26,18 +27,18 @@ final class Compilation {
         Owner held = context.retain(context.family.root(), device);
         try {
             String source = assemble(file, options);
+            CompileRequest request = new CompileRequest(source, language, options.mathMode.forBackend, checks);
+            Program program = new Program.Source(file.name(), request);
             try {
-                BackendLibrary library = context.timeCompile(
-                        "compile " + file.name(),
-                        () -> context.backend.compile(
-                                new CompileRequest(source, language, options.mathMode.forBackend, checks)));
-                Library result = new Library(device, library, held.newChild(library::release), file.name());
+                BackendLibrary library =
+                        context.timeCompile("compile " + file.name(), () -> context.backend.compile(request));
+                Library result = new Library(device, library, held.newChild(library::release), program);
                 Hints.forSuccess(source)
                         .ifPresent(hint -> System.getLogger("io.github.metaljava")
                                 .log(System.Logger.Level.WARNING, file.name() + ": " + hint));
                 return result;
             } catch (CompileFailure e) {
-                throw CompileException.of(e, "compile " + file.name(), source);
+                throw CompileException.of(e, "compile " + file.name(), source).during(context, program, null);
             }
         } finally {
             held.release();

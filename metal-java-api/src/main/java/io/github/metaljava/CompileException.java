@@ -1,11 +1,14 @@
 package io.github.metaljava;
 
+import io.github.metaljava.internal.reproducer.Program;
+import io.github.metaljava.internal.reproducer.Recipe;
 import io.github.metaljava.internal.source.CompilerLog;
 import io.github.metaljava.internal.source.Hints;
 import io.github.metaljava.internal.spi.CompileFailure;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Source did not compile, or a kernel could not be specialised or made into a pipeline. */
 public final class CompileException extends MetalException {
@@ -13,6 +16,7 @@ public final class CompileException extends MetalException {
 
     private final CompileDiagnostic[] diagnostics;
     private final boolean compilerFailure;
+    private transient @Nullable FailedCompile origin;
 
     private CompileException(String message, List<CompilerLog.Entry> log, boolean compilerFailure) {
         super(message, null);
@@ -39,6 +43,12 @@ public final class CompileException extends MetalException {
                 .map(hint -> "\nHint: " + hint)
                 .collect(Collectors.joining());
         return new CompileException("Cannot %s:\n%s%s".formatted(task, text, hints), log, false);
+    }
+
+    /** Notes what was being compiled: a library, or with a recipe one of its pipelines. */
+    CompileException during(DeviceContext context, Program program, @Nullable Recipe recipe) {
+        origin = new FailedCompile(context.info, program, recipe);
+        return this;
     }
 
     /** {@return the compiler's errors, warnings and notes that have a position, in its order} */

@@ -1,5 +1,6 @@
 package io.github.metaljava;
 
+import io.github.metaljava.internal.reproducer.Recipe;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.Binding;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A backend's pipeline, with its reflection arranged for checking dispatches quickly. */
 final class Kernel {
     final DeviceContext context;
+    final Recipe recipe;
     final String name;
     final BackendPipeline backend;
     final int maxThreadsPerGroup;
@@ -31,9 +33,10 @@ final class Kernel {
     /** A used parameter of a kind that nothing can be bound to. */
     final @Nullable Slot unbindable;
 
-    Kernel(DeviceContext context, String name, BackendPipeline backend) {
+    Kernel(DeviceContext context, Recipe recipe, BackendPipeline backend) {
         this.context = context;
-        this.name = name;
+        this.recipe = recipe;
+        this.name = recipe.kernel();
         this.backend = backend;
         // One Intel GPU enforces a device limit below what its pipelines report.
         this.maxThreadsPerGroup = Math.min(

@@ -1,6 +1,8 @@
 package io.github.metaljava;
 
 import io.github.metaljava.internal.lifetime.Owner;
+import io.github.metaljava.internal.reproducer.Program;
+import io.github.metaljava.internal.reproducer.Recipe;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
@@ -14,13 +16,13 @@ import java.util.Objects;
 /** Compiled source. Any number of threads may share it, and its pipelines outlive it. */
 public final class Library extends DeviceObject {
     private final BackendLibrary backend;
-    private final String name;
+    private final Program program;
     private final List<String> kernelNames;
 
-    Library(Device device, BackendLibrary backend, Owner owner, String name) {
+    Library(Device device, BackendLibrary backend, Owner owner, Program program) {
         super(device, backend, owner);
         this.backend = backend;
-        this.name = name;
+        this.program = program;
         this.kernelNames = backend.kernelNames().stream().sorted().toList();
     }
 
@@ -54,6 +56,7 @@ public final class Library extends DeviceObject {
         Objects.requireNonNull(functionConstants, "functionConstants");
         DeviceContext context = device.context;
         Owner held = context.retain(owner, this);
+        Recipe recipe = new Recipe(program, kernel, List.of());
         try {
             if (Collections.binarySearch(kernelNames, kernel) < 0) {
                 throw Rule.FUNCTION_NAME_NOT_FOUND.broken(
@@ -61,12 +64,15 @@ public final class Library extends DeviceObject {
             }
             List<ConstantValue> values =
                     FunctionConstants.resolve(context.validator, backend, kernel, functionConstants);
+            recipe = new Recipe(
+                    program, kernel, values.stream().map(Recipe.Constant::of).toList());
             BackendPipeline pipeline =
                     context.timeCompile("build " + kernel, () -> backend.newPipeline(kernel, values));
             Owner pipelineOwner = context.family.root().newChild(pipeline::release);
-            return new ComputePipeline(device, new Kernel(context, kernel, pipeline), pipelineOwner, List.of());
+            return new ComputePipeline(device, new Kernel(context, recipe, pipeline), pipelineOwner, List.of());
         } catch (CompileFailure e) {
-            throw CompileException.of(e, "build the pipeline of kernel '" + kernel + "'", "");
+            throw CompileException.of(e, "build the pipeline of kernel '" + kernel + "'", "")
+                    .during(context, program, recipe);
         } finally {
             held.release();
         }
@@ -122,6 +128,6 @@ public final class Library extends DeviceObject {
 
     @Override
     String details() {
-        return " '" + name + "'";
+        return " '" + program.name() + "'";
     }
 }

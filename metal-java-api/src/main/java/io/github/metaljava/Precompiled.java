@@ -3,12 +3,15 @@ package io.github.metaljava;
 import io.github.metaljava.internal.lifetime.Owner;
 import io.github.metaljava.internal.metallib.MalformedMetallibException;
 import io.github.metaljava.internal.metallib.Metallib;
+import io.github.metaljava.internal.reproducer.Blob;
+import io.github.metaljava.internal.reproducer.Program;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.MslVersion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
 
 /** The way from a {@code .metallib} to a library. Metal sees a file only after its container has been checked. */
 final class Precompiled {
@@ -26,12 +29,15 @@ final class Precompiled {
             Metallib file = Metallib.read(input);
             checkTarget(context, name, file);
             context.require(DeviceFeature.PRECOMPILED_LIBRARIES, "Compile the source instead.");
-            BackendLibrary library = context.timeCompile("load " + name, () -> context.backend.load(file.bytes()));
-            return new Library(device, library, held.newChild(library::release), name);
+            Program program = new Program.Binary(name, Blob.of(MemorySegment.ofArray(file.bytes())));
+            try {
+                BackendLibrary library = context.timeCompile("load " + name, () -> context.backend.load(file.bytes()));
+                return new Library(device, library, held.newChild(library::release), program);
+            } catch (CompileFailure e) {
+                throw CompileException.of(e, "load " + name, "").during(context, program, null);
+            }
         } catch (MalformedMetallibException e) {
             throw Rule.METALLIB_INVALID.broken("%s %s".formatted(name, e.getMessage()));
-        } catch (CompileFailure e) {
-            throw CompileException.of(e, "load " + name, "");
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + name + ": " + e, e);
         } finally {
