@@ -24,6 +24,10 @@ public final class DeviceFeature {
                             && !device.name().contains("Intel")
                             && !device.name().contains("Paravirtual")));
 
+    /** The type {@code simdgroup_matrix} in kernels. */
+    public static final DeviceFeature SIMDGROUP_MATRICES =
+            new DeviceFeature("SIMDGROUP_MATRICES", device -> device.families().contains(GpuFamily.APPLE7));
+
     /** The type {@code bfloat} in kernels, which also needs MSL 3.1 and so macOS 14. */
     public static final DeviceFeature BFLOAT = new DeviceFeature(
             "BFLOAT",

@@ -10,6 +10,7 @@ import static io.github.metaljava.DeviceFeature.NO_COPY_BUFFERS;
 import static io.github.metaljava.DeviceFeature.PLACEMENT_HEAPS;
 import static io.github.metaljava.DeviceFeature.PRECOMPILED_LIBRARIES;
 import static io.github.metaljava.DeviceFeature.SHARED_HEAPS;
+import static io.github.metaljava.DeviceFeature.SIMDGROUP_MATRICES;
 import static io.github.metaljava.DeviceFeature.SIMD_REDUCTIONS;
 import static io.github.metaljava.DeviceFeature.SRGB_WRITES;
 import static io.github.metaljava.DeviceFeature.UNALIGNED_BLITS;
@@ -75,7 +76,8 @@ class FeatureCoverageTest {
     @Test
     void anIntelMacLacksWhatOnlyApplesGpusHave() {
         standIn.use(Profile.intelOrAmd());
-        assertLacksOnly("apple", UNIFIED_MEMORY, SHARED_HEAPS, UNALIGNED_BLITS, SRGB_WRITES, BFLOAT);
+        assertLacksOnly(
+                "apple", UNIFIED_MEMORY, SHARED_HEAPS, UNALIGNED_BLITS, SRGB_WRITES, BFLOAT, SIMDGROUP_MATRICES);
     }
 
     @Test
@@ -84,6 +86,7 @@ class FeatureCoverageTest {
         assertLacksOnly(
                 "apple",
                 SIMD_REDUCTIONS,
+                SIMDGROUP_MATRICES,
                 BFLOAT,
                 NO_COPY_BUFFERS,
                 HEAPS,
