@@ -48,6 +48,11 @@ public final class IrModule {
         return metadata;
     }
 
+    /** Returns the node for a name or a reference, such as {@code !llvm.ident} or {@code !12}. */
+    public Optional<Metadata.Node> node(String reference) {
+        return metadata.find(reference);
+    }
+
     Type namedType(String name) {
         Type type = types.get(name);
         if (type == null) {

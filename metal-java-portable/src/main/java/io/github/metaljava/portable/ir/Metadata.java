@@ -90,6 +90,13 @@ public final class Metadata {
                     .toList();
         }
 
+        /** Returns the items of a tuple as they are written, except that a string is {@code !"} and its content. */
+        public List<String> items() {
+            return items.stream()
+                    .map(item -> item.startsWith("!\"") ? "!\"" + Cursor.unquote(item) : item)
+                    .toList();
+        }
+
         /** Returns the line of a location or a declaration. */
         public Optional<SourceLine> line() {
             int line = (int) number("line");
