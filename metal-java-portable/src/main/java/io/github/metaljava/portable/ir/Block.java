@@ -2,6 +2,7 @@ package io.github.metaljava.portable.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A basic block, which transforms edit in place. */
 public final class Block {
@@ -25,6 +26,13 @@ public final class Block {
         return !instructions.isEmpty() && instructions.getLast().opcode().form() == Opcode.Form.TERMINATOR
                 ? instructions.getLast().labels()
                 : List.of();
+    }
+
+    /** Adds instructions before the terminator. */
+    public void beforeEnd(Function function, Consumer<Builder> code) {
+        Instruction terminator = instructions.removeLast();
+        code.accept(new Builder(function, this));
+        instructions.add(terminator);
     }
 
     /** Empties the block and returns what it held, for a transform to write it anew. */

@@ -112,6 +112,20 @@ public final class ControlFlow {
         return commonAncestor(dominators, position(dominator), position(block)) == position(dominator);
     }
 
+    /** Returns the nearest other block that dominates one, or for the entry the entry itself. */
+    public Block immediateDominator(Block block) {
+        return order.get(dominators[position(block)]);
+    }
+
+    public boolean reaches(Block block) {
+        return positions.containsKey(block);
+    }
+
+    /** Returns whether a jump goes backwards, as one jump of every cycle does. */
+    public boolean retreats(Block from, Block to) {
+        return position(to) <= position(from);
+    }
+
     /** Returns whether every cycle has one way in, which only {@code goto} can spoil. */
     public boolean isReducible() {
         return order.stream()

@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A function with a body, which transforms edit in place. The first block is the entry. */
 public final class Function {
@@ -13,10 +15,19 @@ public final class Function {
     private final Type returnType;
     private final List<Parameter> parameters;
     private final LinkedHashMap<String, Block> blocks = new LinkedHashMap<>();
+    private final Map<String, String> variableNames = new HashMap<>();
     private int freshNames;
 
-    /** A parameter, with those of its attributes that bear on its meaning, as they are written. */
-    public record Parameter(Value.Local value, String attributes) {}
+    /**
+     * A parameter, with those of its attributes that bear on its meaning, as they are written.
+     *
+     * @param copied what it points to, if the callee gets a copy of that
+     */
+    public record Parameter(Value.Local value, String attributes, @Nullable Type copied) {
+        public Parameter(Value.Local value, String attributes) {
+            this(value, attributes, null);
+        }
+    }
 
     public Function(String name, Type returnType, List<Parameter> parameters) {
         this.name = name;
@@ -28,6 +39,7 @@ public final class Function {
     public Function emptyCopy(String newName, Type newReturnType, List<Parameter> newParameters) {
         Function copy = new Function(newName, newReturnType, newParameters);
         copy.freshNames = freshNames;
+        copy.variableNames.putAll(variableNames);
         return copy;
     }
 
@@ -41,6 +53,11 @@ public final class Function {
 
     public List<Parameter> parameters() {
         return parameters;
+    }
+
+    /** Returns what debug information calls the variables, by the names of their addresses. */
+    Map<String, String> variableNames() {
+        return variableNames;
     }
 
     /** Returns the blocks as they are now, so that the caller may add more while it walks them. */
@@ -66,6 +83,30 @@ public final class Function {
         return addBlock(freshName());
     }
 
+    /** Puts the blocks in this order, and drops the others along with what phis took from them. */
+    public void arrange(List<Block> order) {
+        boolean drops = order.size() < blocks.size();
+        blocks.clear();
+        order.forEach(block -> blocks.put(block.label(), block));
+        for (int i = 0; drops && i < order.size(); i++) {
+            order.get(i).instructions().replaceAll(each -> each.opcode() == Opcode.PHI ? pruned(each) : each);
+        }
+    }
+
+    private Instruction pruned(Instruction phi) {
+        List<Integer> kept = IntStream.range(0, phi.labels().size())
+                .filter(i -> blocks.containsKey(phi.labels().get(i)))
+                .boxed()
+                .toList();
+        return phi.withOperands(kept.stream().map(phi::operand).toList())
+                .withLabels(kept.stream().map(phi.labels()::get).toList());
+    }
+
+    /** Returns the graph of the whole function. */
+    public ControlFlow flow() {
+        return new ControlFlow(this, blocks.firstEntry().getValue());
+    }
+
     /** Returns a name that parsed text cannot contain. The printer renames everything. */
     public String freshName() {
         return "#" + freshNames++;
@@ -84,14 +125,20 @@ public final class Function {
 
     /** Replaces operands throughout. A replacement may itself have been replaced. */
     public void substitute(Map<Value, Value> replacements) {
+        if (replacements.isEmpty()) {
+            return;
+        }
         for (Block block : blocks.values()) {
             block.instructions().replaceAll(each -> each.mapOperands(operand -> resolve(operand, replacements)));
         }
     }
 
     private static Value resolve(Value value, Map<Value, Value> replacements) {
-        Value replacement = replacements.get(value);
-        return replacement == null ? value : resolve(replacement, replacements);
+        Value resolved = value;
+        for (Value next = replacements.get(value); next != null; next = replacements.get(next)) {
+            resolved = next;
+        }
+        return resolved;
     }
 
     /** Turns constant expressions into instructions at the start, so that a transform has one form to handle. */

@@ -1,5 +1,6 @@
 package io.github.metaljava.portable.ir;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -87,16 +88,18 @@ public record Instruction(
     }
 
     public Instruction mapOperands(UnaryOperator<Value> mapping) {
-        return withOperands(operands.stream().map(mapping).toList());
+        Value[] mapped = new Value[operands.size()];
+        Arrays.setAll(mapped, i -> mapping.apply(operands.get(i)));
+        return withOperands(List.of(mapped));
     }
 
     public Instruction mapLabels(UnaryOperator<String> mapping) {
-        return withLabels(labels.stream().map(mapping).toList());
+        return labels.isEmpty() ? this : withLabels(labels.stream().map(mapping).toList());
     }
 
     /** Drops the flags that make the result poison when the promise in them is broken. */
     public Instruction withoutPromises() {
-        return withFlags(flags.stream().filter(flag -> !isPromise(flag)).toList());
+        return flags.isEmpty() ? this : withFlags(flags.stream().filter(flag -> !isPromise(flag)).toList());
     }
 
     private static boolean isPromise(String flag) {

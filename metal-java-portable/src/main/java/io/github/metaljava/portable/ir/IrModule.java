@@ -12,6 +12,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * is wanted. It is immutable: each request for a function parses a copy of its own.
  */
 public final class IrModule {
+    private static final String DECLARATION = "    #dbg_declare(ptr %";
+
     private final Map<String, String> typeTexts = new HashMap<>();
     private final Map<String, Type> types = new ConcurrentHashMap<>();
     private final Map<String, String> variables = new HashMap<>();
@@ -131,6 +133,8 @@ public final class IrModule {
         for (String line : lines.subList(1, lines.size())) {
             if (!line.startsWith(" ")) {
                 block = function.addBlock(new Cursor(line).next());
+            } else if (line.startsWith(DECLARATION)) {
+                noteVariable(function, line.substring(DECLARATION.length()).split(", ", -1));
             } else if (!line.startsWith("    #dbg_")) {
                 block = block != null ? block : function.addBlock(implicitEntryLabel(function));
                 statement.append(line);
@@ -143,6 +147,11 @@ public final class IrModule {
             }
         }
         return function;
+    }
+
+    private void noteVariable(Function function, String[] arguments) {
+        metadata.find(arguments[1])
+                .ifPresent(variable -> function.variableNames().put(arguments[0], variable.text("name")));
     }
 
     /** An unnamed entry block takes the first number that the parameters leave free. */
@@ -163,18 +172,18 @@ public final class IrModule {
         List<Function.Parameter> parameters = new ArrayList<>();
         while (!cursor.accept(")")) {
             Type type = operands.type();
-            String attributes = "";
+            Type copied = null;
             while (!cursor.peek().startsWith("%")) {
                 if (cursor.accept("byval")) {
                     cursor.expect("(");
-                    attributes = "byval(" + operands.type() + ") align 16";
+                    copied = operands.type();
                     cursor.expect(")");
                 } else {
                     operands.skipAttribute();
                 }
             }
-            parameters.add(
-                    new Function.Parameter(new Value.Local(type, cursor.next().substring(1)), attributes));
+            Value.Local value = new Value.Local(type, cursor.next().substring(1));
+            parameters.add(new Function.Parameter(value, copied == null ? "" : "byval(" + copied + ") align 16", copied));
             cursor.accept(",");
         }
         return new Function(name, returnType, parameters);

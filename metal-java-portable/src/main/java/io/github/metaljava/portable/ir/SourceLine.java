@@ -1,7 +1,22 @@
 package io.github.metaljava.portable.ir;
 
-/** A line of the user's source, as its {@code #line} directives name it. */
-public record SourceLine(String file, int line) {
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A line of the user's source, as its {@code #line} directives name it.
+ *
+ * @param caller the call by which an {@link Inliner} came to it
+ */
+public record SourceLine(String file, int line, @Nullable SourceLine caller) {
+    public SourceLine(String file, int line) {
+        this(file, line, null);
+    }
+
+    /** Returns this line with one more call at the outer end of its chain. */
+    SourceLine calledFrom(SourceLine call) {
+        return new SourceLine(file, line, caller == null ? call : caller.calledFrom(call));
+    }
+
     /** Returns a diagnostic in clang's form. Debug information gives declarations no column. */
     public String error(String message) {
         return this + ":1: error: " + message;
