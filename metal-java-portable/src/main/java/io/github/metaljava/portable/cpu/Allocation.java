@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /** Zero-filled native memory. The C library maps a large block afresh, so its pages cost nothing until they are used. */
-final class Allocation {
+public final class Allocation {
     static final long ALIGNMENT = 256;
 
     private static final MethodHandle CALLOC = link("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
@@ -29,7 +29,7 @@ final class Allocation {
         return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), descriptor);
     }
 
-    static Allocation zeroed(long byteSize) throws BackendFailure {
+    public static Allocation zeroed(long byteSize) throws BackendFailure {
         long block;
         try {
             block = byteSize < 0 ? 0 : (long) CALLOC.invokeExact(1L, byteSize + ALIGNMENT);
@@ -42,11 +42,11 @@ final class Allocation {
         return new Allocation(block, byteSize);
     }
 
-    MemorySegment contents() {
+    public MemorySegment contents() {
         return contents;
     }
 
-    void release() {
+    public void release() {
         try {
             FREE.invokeExact(block);
         } catch (Throwable e) {

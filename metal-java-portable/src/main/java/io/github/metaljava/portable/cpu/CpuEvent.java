@@ -6,7 +6,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** A rising counter. Each queue runs on a thread of its own, so a queue waits by blocking that thread. */
-final class CpuEvent implements BackendEvent {
+public final class CpuEvent implements BackendEvent {
     private final Lock lock = new ReentrantLock();
     private final Condition risen = lock.newCondition();
 
@@ -26,7 +26,7 @@ final class CpuEvent implements BackendEvent {
         }
     }
 
-    void await(long value) {
+    public void await(long value) {
         lock.lock();
         try {
             while (isBelow(value)) {

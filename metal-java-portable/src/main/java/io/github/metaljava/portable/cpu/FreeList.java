@@ -6,15 +6,15 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 
 /** The unused stretches of a heap. No two of them touch. */
-final class FreeList {
+public final class FreeList {
     private final NavigableMap<Long, Long> endsByStart = new TreeMap<>();
 
-    FreeList(long byteSize) {
+    public FreeList(long byteSize) {
         endsByStart.put(0L, byteSize);
     }
 
     /** Takes the lowest place that fits, and returns its offset. */
-    synchronized OptionalLong take(long byteSize, long alignment) {
+    public synchronized OptionalLong take(long byteSize, long alignment) {
         for (Map.Entry<Long, Long> stretch : endsByStart.entrySet()) {
             long start = stretch.getKey();
             long end = stretch.getValue();
@@ -29,7 +29,7 @@ final class FreeList {
         return OptionalLong.empty();
     }
 
-    synchronized void giveBack(long offset, long byteSize) {
+    public synchronized void giveBack(long offset, long byteSize) {
         Map.Entry<Long, Long> before = endsByStart.lowerEntry(offset);
         Long endOfNext = endsByStart.remove(offset + byteSize);
         add(
@@ -37,7 +37,7 @@ final class FreeList {
                 endOfNext != null ? endOfNext : offset + byteSize);
     }
 
-    synchronized long largest(long alignment) {
+    public synchronized long largest(long alignment) {
         return endsByStart.entrySet().stream()
                 .mapToLong(stretch -> stretch.getValue() - alignUp(stretch.getKey(), alignment))
                 .reduce(0, Math::max);

@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** What Linux says of this process's pages. */
-final class Mappings {
+public final class Mappings {
     private Mappings() {}
 
-    static int pageBytes() {
+    public static int pageBytes() {
         Linker linker = Linker.nativeLinker();
         MethodHandle getPageSize = linker.downcallHandle(
                 linker.defaultLookup().findOrThrow("getpagesize"), FunctionDescriptor.of(ValueLayout.JAVA_INT));

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The tokens of one statement, and a position in them. */
 final class Cursor {
@@ -113,6 +114,14 @@ final class Cursor {
     String after(String keyword) {
         int found = tokens.subList(position, tokens.size()).indexOf(keyword);
         return found < 0 ? "" : peek(found + 1);
+    }
+
+    /** Returns the tokens that follow a keyword, wherever it stands in the statement. */
+    List<String> afterEach(String keyword) {
+        return IntStream.range(1, tokens.size())
+                .filter(i -> tokens.get(i - 1).equals(keyword))
+                .mapToObj(tokens::get)
+                .toList();
     }
 
     IrException unexpected(String wanted) {

@@ -55,11 +55,23 @@ final class InstructionParser {
         if (parsed.isEmpty()) {
             return parsed;
         }
-        String alignment = cursor.after("align");
         return Optional.of(parsed.get()
                 .named(name)
-                .aligned(alignment.isEmpty() ? 0 : Long.parseLong(alignment))
+                .aligned(alignment(parsed.get()))
                 .at(module.metadata().lineOf(cursor.after("!dbg"))));
+    }
+
+    /** A copy or a fill takes the weaker alignment of its pointers. Without one, a GPU would move single bytes. */
+    private long alignment(Instruction instruction) {
+        if (instruction.callee().startsWith("llvm.mem")) {
+            List<String> stated = cursor.afterEach("align");
+            int pointers = instruction.callee().startsWith("llvm.memset") ? 1 : 2;
+            return stated.size() == pointers
+                    ? stated.stream().mapToLong(Long::parseLong).min().orElse(0)
+                    : 0;
+        }
+        String stated = cursor.after("align");
+        return stated.isEmpty() ? 0 : Long.parseLong(stated);
     }
 
     private Optional<Instruction> call() {

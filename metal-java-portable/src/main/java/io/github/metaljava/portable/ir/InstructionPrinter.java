@@ -57,7 +57,7 @@ final class InstructionPrinter {
         if (!instruction.ordering().isEmpty()) {
             text.append(' ').append(instruction.ordering());
         }
-        if (instruction.alignment() > 0) {
+        if (instruction.alignment() > 0 && instruction.opcode() != Opcode.CALL) {
             text.append(", align ").append(instruction.alignment());
         }
         return text.toString();
@@ -70,9 +70,7 @@ final class InstructionPrinter {
             case ALLOCA, GETELEMENTPTR -> instruction.subject() + (operands.isEmpty() ? "" : ", " + list(operands));
             case EXTRACTVALUE -> withIndices(operands, 1);
             case INSERTVALUE -> withIndices(operands, 2);
-            case CALL ->
-                instruction.type() + " " + bare(operands.getFirst()) + "(" + list(operands.subList(1, operands.size()))
-                        + ")";
+            case CALL -> instruction.type() + " " + bare(operands.getFirst()) + "(" + arguments(instruction) + ")";
             case PHI ->
                 IntStream.range(0, operands.size())
                         .mapToObj(i -> "[" + bare(operands.get(i)) + ", %"
@@ -96,6 +94,14 @@ final class InstructionPrinter {
                     default -> list(operands);
                 };
         };
+    }
+
+    private String arguments(Instruction call) {
+        String aligned = call.alignment() > 0 ? " align " + call.alignment() + " " : " ";
+        return call.operands().stream()
+                .skip(1)
+                .map(each -> each.type() + (each.type() instanceof Type.Pointer ? aligned : " ") + bare(each))
+                .collect(joining(", "));
     }
 
     private String target(Instruction terminator, int index) {

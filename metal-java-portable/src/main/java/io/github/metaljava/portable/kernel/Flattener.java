@@ -45,18 +45,26 @@ public final class Flattener {
 
     public FlatKernel flatten(MslLibrary library, KernelDeclaration kernel, List<ConstantValue> values)
             throws CompileFailure, IOException {
+        return flatten(library, kernel, values, Target.GENERIC);
+    }
+
+    public FlatKernel flatten(MslLibrary library, KernelDeclaration kernel, List<ConstantValue> values, Target target)
+            throws CompileFailure, IOException {
         ModulePrinter printer = new ModulePrinter(TRIPLE);
-        new Specialisation(library, kernel, values).printTo(printer);
-        String input = DATA_LAYOUT + printer.finish(Intrinsics::attributes);
+        new Specialisation(library, kernel, values).printTo(printer, target);
+        String input =
+                DATA_LAYOUT + printer.finish(name -> target.replaced().getOrDefault(name, Intrinsics.attributes(name)));
+        List<String> options = new ArrayList<>(OPTIMISE);
+        options.addAll(target.options());
         byte[] output =
-                cache.get(List.of(OPTIMISE.toString(), input), () -> tools.clang(OPTIMISE, input, Culprit.COMPILER));
+                cache.get(List.of(options.toString(), input), () -> tools.clang(options, input, Culprit.COMPILER));
         IrModule module = new IrModule(new String(output, UTF_8));
         if (module.variable(Initializers.TABLE).map(Variable::initializer).orElse(null) instanceof Value.Aggregate) {
             throw unevaluated(kernel.line());
         }
         Function function = module.function(EntryPoint.NAME).orElseThrow();
         Set<Integer> disabled = takeConditions(function, kernel);
-        requireFlat(function, kernel);
+        requireFlat(function, kernel, target);
         // The optimiser has made promises of its own, on the assumption that every access is in bounds.
         DefinedArithmetic.apply(function);
         return new FlatKernel(
@@ -86,10 +94,12 @@ public final class Flattener {
         return disabled;
     }
 
-    private static void requireFlat(Function function, KernelDeclaration kernel) throws CompileFailure {
+    private static void requireFlat(Function function, KernelDeclaration kernel, Target target) throws CompileFailure {
         for (Instruction instruction : function.instructions().toList()) {
             SourceLine line = instruction.line() != null ? instruction.line() : kernel.line();
-            if (instruction.opcode() == Opcode.CALL && !Intrinsics.isProvided(instruction.callee())) {
+            if (instruction.opcode() == Opcode.CALL
+                    && !Intrinsics.isProvided(instruction.callee())
+                    && !target.replaced().containsKey(instruction.callee())) {
                 throw KernelClosure.refusal(line, "a call through a pointer is not supported on this device");
             }
             if (instruction.opcode() == Opcode.ALLOCA && !instruction.operands().isEmpty()) {

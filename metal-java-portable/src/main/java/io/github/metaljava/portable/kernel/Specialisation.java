@@ -67,13 +67,16 @@ final class Specialisation {
         return bytes;
     }
 
-    void printTo(ModulePrinter printer) throws CompileFailure {
+    void printTo(ModulePrinter printer, Target target) throws CompileFailure {
         for (Variable variable : closure.variables()) {
             printer.add(specialise(variable), "internal");
         }
         Function body = closure.functions().iterator().next();
         printer.add(EntryPoint.of(kernel, body, library.module()), "", ATTRIBUTES);
         for (Function function : closure.functions()) {
+            if (target.replaced().containsKey(function.name())) {
+                continue;
+            }
             specialise(function);
             DefinedArithmetic.apply(function);
             printer.add(function, "internal", "alwaysinline " + ATTRIBUTES);

@@ -1,0 +1,16 @@
+package io.github.metaljava.portable.kernel;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a device wants done differently as its kernels are flattened.
+ *
+ * @param options further arguments for the optimiser
+ * @param replaced functions of the standard library that stay calls, because the device has code of its own for them,
+ *     with the attributes of their declarations
+ */
+public record Target(List<String> options, Map<String, String> replaced) {
+    /** Takes the standard library as it is. */
+    public static final Target GENERIC = new Target(List.of(), Map.of());
+}
