@@ -23,7 +23,8 @@ public final class Function {
      *
      * @param copied what it points to, if the callee gets a copy of that
      */
-    public record Parameter(Value.Local value, String attributes, @Nullable Type copied) {
+    public record Parameter(
+            Value.Local value, String attributes, @Nullable Type copied) {
         public Parameter(Value.Local value, String attributes) {
             this(value, attributes, null);
         }

@@ -99,7 +99,9 @@ public record Instruction(
 
     /** Drops the flags that make the result poison when the promise in them is broken. */
     public Instruction withoutPromises() {
-        return flags.isEmpty() ? this : withFlags(flags.stream().filter(flag -> !isPromise(flag)).toList());
+        return flags.isEmpty()
+                ? this
+                : withFlags(flags.stream().filter(flag -> !isPromise(flag)).toList());
     }
 
     private static boolean isPromise(String flag) {

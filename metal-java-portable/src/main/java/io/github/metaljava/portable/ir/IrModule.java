@@ -183,7 +183,8 @@ public final class IrModule {
                 }
             }
             Value.Local value = new Value.Local(type, cursor.next().substring(1));
-            parameters.add(new Function.Parameter(value, copied == null ? "" : "byval(" + copied + ") align 16", copied));
+            parameters.add(
+                    new Function.Parameter(value, copied == null ? "" : "byval(" + copied + ") align 16", copied));
             cursor.accept(",");
         }
         return new Function(name, returnType, parameters);

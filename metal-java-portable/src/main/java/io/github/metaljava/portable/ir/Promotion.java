@@ -83,7 +83,10 @@ public final class Promotion {
                 }
             }
         }
-        exposed.stream().map(Exposed::slot).filter(slot -> slot.joins().isEmpty()).forEach(this::findJoins);
+        exposed.stream()
+                .map(Exposed::slot)
+                .filter(slot -> slot.joins().isEmpty())
+                .forEach(this::findJoins);
         exposed.forEach(load -> replacements.put(load.result(), atStart(load.slot(), load.block())));
         while (!unfinishedPhis.isEmpty()) {
             unfinishedPhis.remove().run();
