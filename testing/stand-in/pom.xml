@@ -21,6 +21,9 @@
 
   <build>
     <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
       <!-- NativeBuild compiles these on first use, with the clang that metal-java-portable brings. -->
       <resource>
         <directory>src/main/c</directory>

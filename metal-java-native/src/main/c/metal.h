@@ -291,6 +291,7 @@ MESSAGE(MACOS(10, 0), id, NSError, localizedDescription)
 
 CLASS_MESSAGE(MACOS(10, 0), id, NSProcessInfo, processInfo)
 MESSAGE(MACOS(10, 10), NSOperatingSystemVersion, NSProcessInfo, operatingSystemVersion)
+MESSAGE(MACOS(10, 0), id, NSProcessInfo, operatingSystemVersionString)
 
 CLASS_MESSAGE(MACOS(10, 0), id, NSString, stringWithUTF8String_, const char *text)
 MESSAGE(MACOS(10, 0), const char *, NSString, UTF8String)

@@ -6,6 +6,11 @@ typedef struct { Object object; } NSProcessInfo;
 CLASS(NSProcessInfo, NSObject, .exposure = NAMED)
 
 static NSProcessInfo *shared;
+static _Atomic unsigned build;
+
+EXPORT void standin_set_build(unsigned long number) {
+    build = number;
+}
 
 // It lives as long as the process, and is made before anything is counted.
 [[gnu::constructor(103)]] static void make_shared(void) {
@@ -20,6 +25,13 @@ CLASS_METHOD(NSProcessInfo, id, "processInfo") {
 METHOD(NSProcessInfo, NSOperatingSystemVersion, "operatingSystemVersion") {
     int version = macos_version;
     return (NSOperatingSystemVersion){version / 100, version % 100, 0};
+}
+
+METHOD(NSProcessInfo, id, "operatingSystemVersionString") {
+    char text[64];
+    int version = macos_version;
+    snprintf(text, sizeof text, "Version %d.%d (Build %X)", version / 100, version % 100, build);
+    return autoreleased(string_new(text));
 }
 
 METHOD(NSProcessInfo, BOOL, "isOperatingSystemAtLeastVersion:", (NSOperatingSystemVersion, wanted)) {

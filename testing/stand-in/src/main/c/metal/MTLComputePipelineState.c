@@ -1,3 +1,4 @@
+#include "../control/defects.h"
 #include "compiler.h"
 #include "reflection.h"
 
@@ -46,7 +47,10 @@ static const Kernel *build(const MTLDevice *device, const MTLFunction *function,
 
 static MTLComputePipelineState *pipeline_new(MTLDevice *device, id function, id *error) {
     if (!is_ready(device, function) || strikes(PIPELINE_WITHOUT_ERROR)) return nullptr;
-    if (strikes(PIPELINE_SERVICE_ERROR)) {
+    const MTLLibrary *library = ((MTLFunction *)function)->library;
+    segfault_if(PIPELINE_SEGFAULT, library->input, library->input_size);
+    hang_if(PIPELINE_HANG, library->input, library->input_size);
+    if (strikes(PIPELINE_SERVICE_ERROR) || is_triggered(PIPELINE_INTERNAL_ERROR, library->input, library->input_size)) {
         error_store(error, DRIVER_DOMAIN, DRIVER_ERROR, SERVICE_FAILURE);
         return nullptr;
     }

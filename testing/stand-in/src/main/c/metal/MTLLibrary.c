@@ -1,9 +1,11 @@
+#include "../control/defects.h"
 #include "../dispatch/data.h"
 #include "compiler.h"
 
 static void dealloc(void *object) {
     MTLLibrary *self = object;
     host.dispose(self->compilation->answer.handle);
+    free(self->input);
     drop(self->device);
 }
 
@@ -30,10 +32,17 @@ static bool is_available(NSUInteger language) {
     return violation("invalid-enum-value", "%#lx is no language version", language);
 }
 
-static Owned library_new(MTLDevice *device, const Compilation *compilation) {
+static void meet_defects(const char *input, size_t size) {
+    segfault_if(LIBRARY_SEGFAULT, input, size);
+    hang_if(LIBRARY_HANG, input, size);
+}
+
+static Owned library_new(MTLDevice *device, const Compilation *compilation, const char *input, size_t size) {
     MTLLibrary *library = NEW(MTLLibrary);
     library->device = hold(device);
     library->compilation = compilation;
+    library->input = copy_text(input, size);
+    library->input_size = size;
     return owned(library);
 }
 
@@ -52,10 +61,12 @@ METHOD(MTLDevice, Owned, "newLibraryWithSource:options:error:", (id, source), (i
     }
     const Compilation *compiled = host.compile(string_text(text), options_language(chosen), options_math_mode(chosen));
     if (is_library_failure(&compiled->answer, error)) return nullptr;
+    // Only source that the front end accepts gets as far as the bugs.
+    meet_defects(text->bytes, text->size);
     if (strikes(LIBRARY_WARNING)) {
         error_store(error, LIBRARY_DOMAIN, MTLLibraryErrorCompileWarning, "program_source:1:1: warning: injected");
     }
-    return library_new(self, compiled);
+    return library_new(self, compiled, text->bytes, text->size);
 }
 
 METHOD(MTLDevice, Owned, "newLibraryWithData:error:", (id, data), (id *, error)) {
@@ -63,7 +74,8 @@ METHOD(MTLDevice, Owned, "newLibraryWithData:error:", (id, data), (id *, error))
     if (!file || strikes(LIBRARY_WITHOUT_ERROR)) return nullptr;
     const Compilation *loaded = host.load(file->bytes, file->size, macos_version);
     if (is_library_failure(&loaded->answer, error)) return nullptr;
-    if (is_available(loaded->language)) return library_new(self, loaded);
+    meet_defects(file->bytes, file->size);
+    if (is_available(loaded->language)) return library_new(self, loaded, file->bytes, file->size);
     host.dispose(loaded->answer.handle);
     error_store(error, LIBRARY_DOMAIN, MTLLibraryErrorUnsupported, "The language version is not supported");
     return nullptr;

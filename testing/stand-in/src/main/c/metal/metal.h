@@ -34,6 +34,9 @@ typedef struct {
     Object object;
     MTLDevice *device;
     const Compilation *compilation;
+    // The source or the file, in which a defect looks for its trigger.
+    char *input;
+    size_t input_size;
 } MTLLibrary;
 
 typedef struct {

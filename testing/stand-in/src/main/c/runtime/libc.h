@@ -27,6 +27,7 @@ long sysconf(int name);
 void *memmove(void *to, const void *from, size_t size);
 void *memcpy(void *to, const void *from, size_t size);
 void *memset(void *memory, int byte, size_t size);
+void *memmem(const void *bytes, size_t size, const void *wanted, size_t wanted_size);
 size_t strlen(const char *text);
 int strcmp(const char *a, const char *b);
 int strncmp(const char *a, const char *b, size_t size);

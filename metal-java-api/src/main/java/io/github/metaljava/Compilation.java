@@ -30,8 +30,8 @@ final class Compilation {
             CompileRequest request = new CompileRequest(source, language, options.mathMode.forBackend, checks);
             Program program = new Program.Source(file.name(), request);
             try {
-                BackendLibrary library =
-                        context.timeCompile("compile " + file.name(), () -> context.backend.compile(request));
+                BackendLibrary library = context.timeCompile(
+                        "compile " + file.name(), () -> GuardedLibrary.compile(context, request, options));
                 Library result = new Library(device, library, held.newChild(library::release), program);
                 Hints.forSuccess(source)
                         .ifPresent(hint -> System.getLogger("io.github.metaljava")

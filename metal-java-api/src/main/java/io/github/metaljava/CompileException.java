@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class CompileException extends MetalException {
     private static final long serialVersionUID = 1;
 
+    private static final String NEXT_STEPS =
+            "If it fails again, run with -Dmetal.reproducers=FOLDER to save a reproducer. Then 'metal-java reduce FILE' finds the lines to rewrite, and to report to the compiler's maker.";
+
     private final CompileDiagnostic[] diagnostics;
     private final boolean compilerFailure;
     private transient @Nullable FailedCompile origin;
@@ -35,7 +38,8 @@ public final class CompileException extends MetalException {
         List<CompilerLog.Entry> log = CompilerLog.parse(text);
         if (failure.culprit() == CompileFailure.Culprit.COMPILER) {
             return new CompileException(
-                    "The compiler itself failed when asked to %s; the source may be valid.\n%s".formatted(task, text),
+                    "The compiler itself failed when asked to %s; the source may be valid.\n%s\n%s"
+                            .formatted(task, text, NEXT_STEPS),
                     log,
                     true);
         }
@@ -56,7 +60,7 @@ public final class CompileException extends MetalException {
         return List.of(diagnostics);
     }
 
-    /** {@return whether the compiler crashed or could not be reached, as opposed to finding a fault in the source} */
+    /** {@return whether the compiler crashed, ran out of time or could not be reached, as opposed to finding a fault in the source} */
     public boolean isCompilerFailure() {
         return compilerFailure;
     }

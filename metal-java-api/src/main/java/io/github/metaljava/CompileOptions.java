@@ -2,6 +2,7 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.spi.MslVersion;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How to compile source. Immutable: each {@code with} method returns a changed copy. */
 public final class CompileOptions {
-    private static final CompileOptions DEFAULTS = new CompileOptions(null, MathMode.SAFE, Map.of(), List.of(), null);
+    private static final CompileOptions DEFAULTS =
+            new CompileOptions(null, MathMode.SAFE, Map.of(), List.of(), null, Duration.ofMinutes(5), false);
     private static final List<String> VERSIONS = List.of("2.0", "2.1", "2.2", "2.3", "2.4", "3.0", "3.1", "3.2", "4.0");
     private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
     private static final Pattern LEAVES_ITS_LINE = Pattern.compile("[\\n\\r\\x00]|\\\\\\s*$|/\\*");
@@ -22,21 +24,27 @@ public final class CompileOptions {
     final Map<String, String> macros;
     final List<Path> includeFolders;
     final @Nullable KernelChecks checks;
+    final Duration timeLimit;
+    final boolean isolated;
 
     private CompileOptions(
             @Nullable MslVersion language,
             MathMode mathMode,
             Map<String, String> macros,
             List<Path> includeFolders,
-            @Nullable KernelChecks checks) {
+            @Nullable KernelChecks checks,
+            Duration timeLimit,
+            boolean isolated) {
         this.language = language;
         this.mathMode = mathMode;
         this.macros = macros;
         this.includeFolders = includeFolders;
         this.checks = checks;
+        this.timeLimit = timeLimit;
+        this.isolated = isolated;
     }
 
-    /** {@return safe math, no macros, no folders, and the device's newest MSL up to 3.2} */
+    /** {@return safe math, no macros, no folders, the device's newest MSL up to 3.2, a time limit of 5 minutes, and no isolation} */
     public static CompileOptions defaults() {
         return DEFAULTS;
     }
@@ -54,7 +62,7 @@ public final class CompileOptions {
             throw Rule.COMPILE_OPTION_INVALID.broken(
                     "MSL %s is not a version that can be chosen. Choose one of %s.".formatted(version, VERSIONS));
         }
-        return new CompileOptions(version, mathMode, macros, includeFolders, checks);
+        return new CompileOptions(version, mathMode, macros, includeFolders, checks, timeLimit, isolated);
     }
 
     /**
@@ -63,7 +71,8 @@ public final class CompileOptions {
      * @param mode the mode
      */
     public CompileOptions withMathMode(MathMode mode) {
-        return new CompileOptions(language, Objects.requireNonNull(mode, "mode"), macros, includeFolders, checks);
+        return new CompileOptions(
+                language, Objects.requireNonNull(mode, "mode"), macros, includeFolders, checks, timeLimit, isolated);
     }
 
     /**
@@ -85,7 +94,7 @@ public final class CompileOptions {
         }
         Map<String, String> more = new TreeMap<>(macros);
         more.put(name, value);
-        return new CompileOptions(language, mathMode, more, includeFolders, checks);
+        return new CompileOptions(language, mathMode, more, includeFolders, checks, timeLimit, isolated);
     }
 
     /**
@@ -106,7 +115,7 @@ public final class CompileOptions {
     public CompileOptions withIncludeFolder(Path folder) {
         List<Path> more = new ArrayList<>(includeFolders);
         more.add(Objects.requireNonNull(folder, "folder"));
-        return new CompileOptions(language, mathMode, macros, more, checks);
+        return new CompileOptions(language, mathMode, macros, more, checks, timeLimit, isolated);
     }
 
     /**
@@ -115,7 +124,36 @@ public final class CompileOptions {
      * @param checks the level
      */
     public CompileOptions withChecks(KernelChecks checks) {
-        return new CompileOptions(language, mathMode, macros, includeFolders, Objects.requireNonNull(checks, "checks"));
+        return new CompileOptions(
+                language,
+                mathMode,
+                macros,
+                includeFolders,
+                Objects.requireNonNull(checks, "checks"),
+                timeLimit,
+                isolated);
+    }
+
+    /**
+     * {@return a copy with this time limit} It holds for the library, and anew for each of its pipelines. Past it the
+     * caller gets a {@link CompileException}. A compiler that cannot be stopped goes on in a daemon thread.
+     *
+     * @param limit above 0
+     */
+    public CompileOptions withTimeLimit(Duration limit) {
+        if (!Objects.requireNonNull(limit, "limit").isPositive()) {
+            throw Rule.COMPILE_OPTION_INVALID.broken("A time limit must be above 0, but it is %s.".formatted(limit));
+        }
+        return new CompileOptions(language, mathMode, macros, includeFolders, checks, limit, isolated);
+    }
+
+    /**
+     * {@return a copy that tries the library, and later each of its pipelines, in a helper process first} If Apple's code
+     * aborts, segfaults or hangs there, the caller gets a {@link CompileException} with the signal and what was printed.
+     * What has passed is remembered across runs. The CPU device needs no helper, since its compiler is a process already.
+     */
+    public CompileOptions withIsolation() {
+        return new CompileOptions(language, mathMode, macros, includeFolders, checks, timeLimit, true);
     }
 
     @Override
@@ -125,22 +163,26 @@ public final class CompileOptions {
                 && mathMode == options.mathMode
                 && macros.equals(options.macros)
                 && includeFolders.equals(options.includeFolders)
-                && checks == options.checks;
+                && checks == options.checks
+                && timeLimit.equals(options.timeLimit)
+                && isolated == options.isolated;
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(language, mathMode, macros, includeFolders, checks);
+        return Objects.hash(language, mathMode, macros, includeFolders, checks, timeLimit, isolated);
     }
 
     @Override
     public String toString() {
-        return "CompileOptions[language=%s, math=%s, macros=%s, includeFolders=%s, checks=%s]"
+        return "CompileOptions[language=%s, math=%s, macros=%s, includeFolders=%s, checks=%s, timeLimit=%s, isolated=%s]"
                 .formatted(
                         language == null ? "default" : language,
                         mathMode,
                         macros,
                         includeFolders,
-                        checks == null ? "default" : checks);
+                        checks == null ? "default" : checks,
+                        timeLimit,
+                        isolated);
     }
 }

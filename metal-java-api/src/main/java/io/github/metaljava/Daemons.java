@@ -7,9 +7,15 @@ final class Daemons {
     private Daemons() {}
 
     static ThreadFactory named(String name) {
+        return named(name, 0);
+    }
+
+    /** Takes the size of the stack, or 0 for the JVM's choice. */
+    static ThreadFactory named(String name, long stackBytes) {
         return task -> {
             Thread thread = Thread.ofPlatform()
                     .name(name)
+                    .stackSize(stackBytes)
                     .daemon()
                     .inheritInheritableThreadLocals(false)
                     .unstarted(task);

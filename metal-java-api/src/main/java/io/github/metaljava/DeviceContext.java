@@ -1,5 +1,6 @@
 package io.github.metaljava;
 
+import io.github.metaljava.internal.isolation.Trials;
 import io.github.metaljava.internal.lifetime.Family;
 import io.github.metaljava.internal.lifetime.MemoryPressure;
 import io.github.metaljava.internal.lifetime.Owner;
@@ -26,6 +27,7 @@ final class DeviceContext {
     final MemoryPressure pressure;
     final AtomicLong allocatedBytes = new AtomicLong();
     final Scheduler scheduler = new Scheduler();
+    final Trials trials;
     final DeviceLimits limits;
     final boolean hasNonUniformGroups;
 
@@ -51,6 +53,8 @@ final class DeviceContext {
                 backend::release, Boolean.getBoolean("metal.leaks") ? Family.Leaks.FREE_AND_REPORT : Family.Leaks.FREE);
         this.pressure = PRESSURE.computeIfAbsent(
                 description, device -> new MemoryPressure(device.workingSetBytes(), Family::closeForgotten));
+        this.trials = new Trials(HelperMain.class, id, backend, Daemons.named("metal-java helper output"));
+        family.closeWithRoot(family.root().newChild(trials::close));
         this.limits = new DeviceLimits(description);
         this.blitAlignment = info.supports(DeviceFeature.UNALIGNED_BLITS) ? 1 : 4;
         this.hasNonUniformGroups = info.supports(DeviceFeature.NON_UNIFORM_GROUPS);

@@ -66,6 +66,7 @@ public final class Rule {
     static final Rule METALLIB_WRONG_PLATFORM = optional("metallib-wrong-platform");
     static final Rule SOURCE_TOO_LARGE = fixed("source-too-large");
     static final Rule COMPILE_OPTION_INVALID = fixed("compile-option-invalid");
+    static final Rule HELPER_UNAVAILABLE = optional("helper-unavailable");
     static final Rule LANGUAGE_VERSION_TOO_NEW = optional("language-version-too-new");
     static final Rule FUNCTION_NAME_NOT_FOUND = fixed("function-name-not-found");
     static final Rule FUNCTION_CONSTANT_MISSING = optional("function-constant-missing");

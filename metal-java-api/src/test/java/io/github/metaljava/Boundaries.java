@@ -8,8 +8,10 @@ import static io.github.metaljava.Boundary.over;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -128,6 +130,17 @@ final class Boundaries {
                         "1\n2",
                         "1 2",
                         (_, text) -> CompileOptions.defaults().withMacro("N", text)),
+                of(
+                        "compile-option-invalid",
+                        0,
+                        1,
+                        (_, nanos) -> CompileOptions.defaults().withTimeLimit(Duration.ofNanos(nanos))),
+                // No other JVM has this device.
+                mistake("helper-unavailable", (b, needsHelper) -> {
+                            b.gpu.systemBuild = needsHelper ? Optional.of("fake") : Optional.empty();
+                            b.device.compile("", CompileOptions.defaults().withIsolation());
+                        })
+                        .on(mac -> mac.ordinal() == 0),
                 mistake("language-version-too-new", (b, tooNew) -> {
                     int minor = b.gpu.mac.description.newestLanguage().minor();
                     b.device.compile(

@@ -42,6 +42,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -106,6 +107,7 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
     private static final ReflectedType NONE = new ReflectedType.Opaque("texture");
 
     final Mac mac;
+    Optional<String> systemBuild = Optional.empty();
     final List<String> log = new CopyOnWriteArrayList<>();
     /** How the next submissions end. Each may block, as running work does. */
     final Deque<Supplier<Outcome>> outcomes = new ConcurrentLinkedDeque<>();
@@ -190,6 +192,11 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
     @Override
     public DeviceDescription description() {
         return mac.description;
+    }
+
+    @Override
+    public Optional<String> systemBuild() {
+        return systemBuild;
     }
 
     @Override

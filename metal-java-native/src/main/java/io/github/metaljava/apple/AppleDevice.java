@@ -20,6 +20,7 @@ import io.github.metaljava.internal.spi.Footprint;
 import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TextureShape;
+import java.util.Optional;
 
 /** An {@code MTLDevice}. */
 final class AppleDevice implements BackendDevice {
@@ -36,6 +37,11 @@ final class AppleDevice implements BackendDevice {
     @Override
     public DeviceDescription description() {
         return description;
+    }
+
+    @Override
+    public Optional<String> systemBuild() {
+        return Optional.of(AutoreleasePool.call(MacOs::build));
     }
 
     @Override

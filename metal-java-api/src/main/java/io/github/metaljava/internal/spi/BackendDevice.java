@@ -1,9 +1,20 @@
 package io.github.metaljava.internal.spi;
 
+import java.util.Optional;
+
 /** An open device. */
 public interface BackendDevice extends BackendObject {
     DeviceDescription description();
 
+    /**
+     * Names the build of the system software that compiles inside this process, and so can end it. What has passed in a
+     * helper process is remembered under that name. A device that has no such software is never tried in a helper.
+     */
+    default Optional<String> systemBuild() {
+        return Optional.empty();
+    }
+
+    /** Runs on a thread of its own, which is interrupted at the time limit. So do loading and building a pipeline. */
     BackendLibrary compile(CompileRequest request) throws CompileFailure;
 
     /**

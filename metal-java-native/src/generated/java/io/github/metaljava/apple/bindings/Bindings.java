@@ -2725,6 +2725,75 @@ public class Bindings extends Bindings$shared {
         return NSProcessInfo_operatingSystemVersion_since;
     }
 
+    private static class NSProcessInfo_operatingSystemVersionString {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("NSProcessInfo_operatingSystemVersionString");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id NSProcessInfo_operatingSystemVersionString(id self)
+     * }
+     */
+    public static FunctionDescriptor NSProcessInfo_operatingSystemVersionString$descriptor() {
+        return NSProcessInfo_operatingSystemVersionString.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id NSProcessInfo_operatingSystemVersionString(id self)
+     * }
+     */
+    public static MethodHandle NSProcessInfo_operatingSystemVersionString$handle() {
+        return NSProcessInfo_operatingSystemVersionString.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id NSProcessInfo_operatingSystemVersionString(id self)
+     * }
+     */
+    public static MemorySegment NSProcessInfo_operatingSystemVersionString$address() {
+        return NSProcessInfo_operatingSystemVersionString.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id NSProcessInfo_operatingSystemVersionString(id self)
+     * }
+     */
+    public static MemorySegment NSProcessInfo_operatingSystemVersionString(MemorySegment self) {
+        var mh$ = NSProcessInfo_operatingSystemVersionString.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("NSProcessInfo_operatingSystemVersionString", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int NSProcessInfo_operatingSystemVersionString_since = (int)1000L;
+    /**
+     * {@snippet lang=c :
+     * enum NSProcessInfo_operatingSystemVersionString_availability.NSProcessInfo_operatingSystemVersionString_since = 1000
+     * }
+     */
+    public static int NSProcessInfo_operatingSystemVersionString_since() {
+        return NSProcessInfo_operatingSystemVersionString_since;
+    }
+
     private static class NSString_stringWithUTF8String_ {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Bindings.C_POINTER,

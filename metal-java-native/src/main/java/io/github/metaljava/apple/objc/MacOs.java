@@ -1,6 +1,7 @@
 package io.github.metaljava.apple.objc;
 
 import static io.github.metaljava.apple.bindings.Bindings.NSProcessInfo_operatingSystemVersion;
+import static io.github.metaljava.apple.bindings.Bindings.NSProcessInfo_operatingSystemVersionString;
 import static io.github.metaljava.apple.bindings.Bindings.NSProcessInfo_processInfo;
 
 import io.github.metaljava.apple.bindings.NSOperatingSystemVersion;
@@ -39,6 +40,12 @@ public record MacOs(int major, int minor) {
                     "metal-java needs macOS 13 or later, but this Mac runs macOS " + major + "." + minor + ".");
         }
         return new MacOs(major == 16 ? 26 : major, minor);
+    }
+
+    /** Returns a text such as "Version 15.3 (Build 24D60)". Only {@link #running()} checks that there is a process. */
+    public static String build() {
+        MemorySegment process = NSProcessInfo_processInfo(Foundation.classNamed("NSProcessInfo"));
+        return Foundation.text(NSProcessInfo_operatingSystemVersionString(process));
     }
 
     /** Tells whether a message exists, given its generated {@code _since} constant. */

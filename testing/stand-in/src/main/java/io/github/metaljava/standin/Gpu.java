@@ -1,5 +1,6 @@
 package io.github.metaljava.standin;
 
+import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -24,7 +25,8 @@ public record Gpu(
         int maxPipelineThreads,
         int maxThreadgroupMemoryBytes,
         int constantAlignment,
-        Set<Feature> features) {
+        Set<Feature> features)
+        implements Serializable {
     private static final long GIB = 1L << 30;
 
     /** What a GPU has or lacks, whatever its families. The order is that of {@code control/settings.h}. */

@@ -1,5 +1,6 @@
 package io.github.metaljava.standin;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -12,7 +13,8 @@ import java.util.List;
  * @param pageBytes what {@code getpagesize} gives, unless this machine's pages are larger. Apple silicon has 16,384, but
  *     its profile starts with 4,096, since Linux maps files no more coarsely than its own pages
  */
-public record Profile(int macOs, List<Gpu> gpus, boolean hasDefaultDevice, boolean listsDevices, int pageBytes) {
+public record Profile(int macOs, List<Gpu> gpus, boolean hasDefaultDevice, boolean listsDevices, int pageBytes)
+        implements Serializable {
     /** As in {@code control/settings.h}. */
     private static final int MAX_DEVICES = 8;
 

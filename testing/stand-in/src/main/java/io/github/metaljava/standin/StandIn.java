@@ -22,6 +22,9 @@ public final class StandIn {
     /** The system property that names the library which the Apple backend opens in place of each of Apple's. */
     public static final String LIBRARY_PROPERTY = "io.github.metaljava.internal.appleLibrary";
 
+    /** The system property that names the folder of passed trials. Installing sets it, to spare the user's own. */
+    public static final String PASSES_PROPERTY = "io.github.metaljava.internal.passes";
+
     /** A name that is no path. It opens the stand-in once that is installed, as a framework's name does on a Mac. */
     public static final String BARE_NAME = "libmetal-stand-in.so";
 
@@ -36,14 +39,17 @@ public final class StandIn {
     private final Findings<String> kernelFaults = new Findings<>();
     private final Findings<Label> labels = new Findings<>();
 
-    private StandIn(Path path) throws BackendFailure {
-        this.path = path;
+    private Setup setup;
+
+    private StandIn(Setup setup) throws BackendFailure {
+        this.setup = setup;
+        this.path = Path.of(setup.library());
         this.library = new NativeLibrary(path);
         BackendDevice cpu = CpuAccess.open();
         Handles handles = new Handles();
         new Host(library, cpu, handles, violations, labels).connect();
         Worker.startAll(library, cpu, handles, violations, kernelFaults);
-        use(Profile.appleSilicon());
+        apply(setup);
     }
 
     /** Returns why this machine cannot run the stand-in, if it cannot. */
@@ -63,13 +69,42 @@ public final class StandIn {
     public static synchronized StandIn install() {
         if (installed == null) {
             try {
-                installed = new StandIn(NativeBuild.library());
+                installed = new StandIn(new Setup(NativeBuild.library().toString(), Profile.appleSilicon(), Map.of()));
             } catch (BackendFailure | IOException e) {
                 throw new IllegalStateException("Could not install the stand-in: " + e.getMessage(), e);
             }
         }
         System.setProperty(LIBRARY_PROPERTY, installed.path.toString());
+        if (System.getProperty(PASSES_PROPERTY) == null) {
+            System.setProperty(
+                    PASSES_PROPERTY, installed.path.resolveSibling("passes").toString());
+        }
         return installed;
+    }
+
+    /** Installs the stand-in as the parent JVM has it, if it has one. Here a violation aborts, as on a Mac. */
+    static synchronized void inherit() {
+        String inherited = System.getProperty(Setup.PROPERTY);
+        if (installed != null || inherited == null) {
+            return;
+        }
+        try {
+            installed = new StandIn(Setup.decode(inherited));
+        } catch (BackendFailure e) {
+            throw new IllegalStateException("Could not install the stand-in: " + e.getMessage(), e);
+        }
+        installed.library.run("standin_make_violations_fatal");
+        install();
+    }
+
+    /**
+     * Returns the options that install the stand-in, with its present profile and defects, in a child JVM that has it
+     * on the class path. A helper process gets them without being asked.
+     */
+    public synchronized List<String> childOptions() {
+        return List.of(
+                "-D" + Setup.PROPERTY + "=" + setup.encode(),
+                "-D" + PASSES_PROPERTY + "=" + System.getProperty(PASSES_PROPERTY));
     }
 
     /** Does what {@link #install()} does, but sets the property to {@link #BARE_NAME}. */
@@ -84,9 +119,42 @@ public final class StandIn {
     }
 
     /** Imitates another Mac. Its macOS version applies at once; a device that is still open keeps its limits. */
-    public void use(Profile profile) {
+    public synchronized void use(Profile profile) {
+        apply(setup.with(profile));
+    }
+
+    /** Makes the defect strike on every input that holds the text, in place of any earlier text for it. */
+    public synchronized void addDefect(Defect defect, String trigger) {
+        apply(setup.with(defect, trigger));
+    }
+
+    /** Removes every defect, which lets the calls that hang go on. */
+    public synchronized void removeDefects() {
+        apply(setup.withoutDefects());
+    }
+
+    /** Returns how many calls in this process hang because of a defect. */
+    public long hangingCalls() {
+        return library.get("standin_hanging");
+    }
+
+    private void apply(Setup chosen) {
+        setup = chosen;
+        System.setProperty(Setup.PROPERTY, chosen.encode());
+        Profile profile = chosen.profile();
         try (Arena arena = Arena.ofConfined()) {
             Words words = new Words(arena);
+            for (Defect defect : Defect.values()) {
+                String trigger = chosen.defects().get(defect);
+                if (library.get(
+                                "standin_set_defect",
+                                words.text(defect.name()),
+                                trigger == null ? 0 : words.text(trigger))
+                        == 0) {
+                    throw new IllegalStateException("The native library does not know " + defect);
+                }
+            }
+            library.run("standin_set_build", chosen.build());
             long names = words.of(profile.gpus().stream()
                     .mapToLong(gpu -> words.text(gpu.name()))
                     .toArray());
@@ -235,6 +303,7 @@ public final class StandIn {
      * usable, but are no longer counted.
      */
     public void reset() {
+        removeDefects();
         resume();
         library.run("standin_await_idle");
         letGoOfNoCopyBuffers();

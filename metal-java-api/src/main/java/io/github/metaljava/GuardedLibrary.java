@@ -1,0 +1,85 @@
+package io.github.metaljava;
+
+import io.github.metaljava.internal.isolation.Trial;
+import io.github.metaljava.internal.lifetime.Owner;
+import io.github.metaljava.internal.spi.BackendLibrary;
+import io.github.metaljava.internal.spi.BackendPipeline;
+import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.spi.ConstantValue;
+import io.github.metaljava.internal.spi.FunctionConstant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A backend's library, whose every compilation has the time limit and the isolation that its options ask for. */
+final class GuardedLibrary implements BackendLibrary {
+    private final Guard guard;
+    private final @Nullable Trial trial;
+    private final BackendLibrary library;
+    private final Owner owner;
+    private final Map<String, List<FunctionConstant>> constants = new ConcurrentHashMap<>();
+
+    private GuardedLibrary(Guard guard, @Nullable Trial trial, DeviceContext.CompilerTask<BackendLibrary> making)
+            throws CompileFailure {
+        if (trial != null) {
+            guard.tryFirst(trial);
+        }
+        Owner device = guard.context().family.root();
+        this.guard = guard;
+        this.trial = trial;
+        this.library = guard.inTime(device, making, BackendLibrary::release);
+        this.owner = device.newChild(library::release);
+    }
+
+    /** The caller must hold a use of the device. */
+    static BackendLibrary compile(DeviceContext context, CompileRequest request, CompileOptions options)
+            throws CompileFailure {
+        return new GuardedLibrary(
+                new Guard(context, options.timeLimit),
+                options.isolated ? Trial.ofSource(request) : null,
+                () -> context.backend.compile(request));
+    }
+
+    /** The caller must hold a use of the device. */
+    static BackendLibrary load(DeviceContext context, byte[] metallib, CompileOptions options) throws CompileFailure {
+        return new GuardedLibrary(
+                new Guard(context, options.timeLimit),
+                options.isolated ? Trial.ofMetallib(metallib) : null,
+                () -> context.backend.load(metallib));
+    }
+
+    @Override
+    public List<String> kernelNames() {
+        return library.kernelNames();
+    }
+
+    @Override
+    public List<FunctionConstant> functionConstants(String kernel) throws CompileFailure {
+        List<FunctionConstant> known = constants.get(kernel);
+        if (known == null) {
+            known = guard.inTime(owner, () -> library.functionConstants(kernel), _ -> {});
+            constants.put(kernel, known);
+        }
+        return known;
+    }
+
+    @Override
+    public BackendPipeline newPipeline(String kernel, List<ConstantValue> values) throws CompileFailure {
+        if (trial != null) {
+            guard.tryFirst(trial.thenPipeline(kernel, values));
+        }
+        return guard.inTime(owner, () -> library.newPipeline(kernel, values), BackendPipeline::release);
+    }
+
+    @Override
+    public void setLabel(String label) {
+        library.setLabel(label);
+    }
+
+    @Override
+    public void release() {
+        owner.close();
+    }
+}

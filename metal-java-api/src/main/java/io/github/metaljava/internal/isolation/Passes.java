@@ -1,0 +1,121 @@
+package io.github.metaljava.internal.isolation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The trials that have passed on one system, kept across runs. Each is a file that is named by a hash and holds its own
+ * name, so a damaged one counts for nothing. A folder that cannot be read or written only costs time.
+ */
+final class Passes {
+    /** Names another folder. It exists for tests. */
+    private static final String FOLDER_PROPERTY = "io.github.metaljava.internal.passes";
+
+    /** Raise this when a trial comes to prove more than it did. */
+    private static final int VERSION = 1;
+
+    private static final int CAPACITY = 20_000;
+
+    private final Path folder;
+    private final String system;
+
+    Passes(Path folder, String system) {
+        this.folder = folder;
+        this.system = system;
+    }
+
+    static Passes on(String systemBuild, String deviceName) {
+        // Metal's validation layers, which these switch on, abort on more than Metal alone does.
+        List<String> variables = System.getenv().entrySet().stream()
+                .map(variable -> variable.getKey() + "=" + variable.getValue())
+                .filter(variable -> variable.startsWith("MTL_") || variable.startsWith("METAL_"))
+                .sorted()
+                .toList();
+        return new Passes(
+                folder(),
+                List.of(VERSION, systemBuild, deviceName, System.getProperty("os.arch", ""), variables)
+                        .toString());
+    }
+
+    private static Path folder() {
+        String chosen = System.getProperty(FOLDER_PROPERTY);
+        if (chosen != null) {
+            return Path.of(chosen);
+        }
+        String caches = System.getenv("XDG_CACHE_HOME");
+        if (caches == null || !caches.startsWith("/")) {
+            caches = System.getProperty("user.home", "")
+                    + (System.getProperty("os.name", "").startsWith("Mac") ? "/Library/Caches" : "/.cache");
+        }
+        return Path.of(caches, "metal-java", "passes");
+    }
+
+    boolean contains(Trial trial) {
+        String name = nameOf(trial);
+        Path file = folder.resolve(name);
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            boolean intact = Arrays.equals(in.readNBytes(name.length() + 1), name.getBytes(UTF_8));
+            boolean _ = file.toFile().setLastModified(System.currentTimeMillis());
+            return intact;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    void add(Trial trial) {
+        String name = nameOf(trial);
+        // A user without a home has "?" for one, which must not become a folder.
+        if (!folder.isAbsolute()) {
+            return;
+        }
+        try {
+            Path file = Files.createDirectories(folder).resolve(name);
+            Files.deleteIfExists(file);
+            Files.writeString(file, name);
+            // Listing the folder is slow, so one write in 256 pays for it.
+            if (name.startsWith("00")) {
+                trim(CAPACITY);
+            }
+        } catch (IOException _) {
+            // The trial will be made again.
+        }
+    }
+
+    /** Deletes the entries that were used longest ago. */
+    void trim(int capacity) throws IOException {
+        record Entry(File file, long used) {}
+        try (Stream<Path> files = Files.list(folder)) {
+            files.map(file -> new Entry(file.toFile(), file.toFile().lastModified()))
+                    .sorted(Comparator.comparingLong(Entry::used).reversed())
+                    .skip(capacity)
+                    .forEach(entry -> entry.file().delete());
+        }
+    }
+
+    private String nameOf(Trial trial) {
+        return digest((trial.content() + " " + system).getBytes(UTF_8));
+    }
+
+    static String digest(byte[] bytes) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("Every Java platform has SHA-256", e);
+        }
+    }
+}

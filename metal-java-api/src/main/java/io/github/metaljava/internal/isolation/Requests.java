@@ -1,0 +1,142 @@
+package io.github.metaljava.internal.isolation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.metaljava.internal.spi.BackendDevice;
+import io.github.metaljava.internal.spi.BackendLibrary;
+import io.github.metaljava.internal.spi.BackendObject;
+import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.spi.ConstantValue;
+import io.github.metaljava.internal.spi.FunctionConstant;
+import io.github.metaljava.internal.spi.MslVersion;
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the requests to a helper, and carries them out there. A request is fields, each after its length. Both ends
+ * run the same classes, so the format is free to change.
+ */
+final class Requests {
+    private enum Kind {
+        SOURCE,
+        METALLIB,
+        PIPELINE
+    }
+
+    private final BackendDevice device;
+
+    /** What the last opening made, which the steps that follow work on. */
+    private @Nullable BackendObject subject;
+
+    Requests(BackendDevice device) {
+        this.device = device;
+    }
+
+    static byte[] source(CompileRequest request) {
+        return fields(List.of(
+                Kind.SOURCE,
+                request.source(),
+                request.language().major(),
+                request.language().minor(),
+                request.math(),
+                request.checks()));
+    }
+
+    static byte[] metallib(byte[] metallib) {
+        return fields(List.of(Kind.METALLIB, metallib));
+    }
+
+    static byte[] pipeline(String kernel, List<ConstantValue> values) {
+        List<Object> fields = new ArrayList<>(List.of(Kind.PIPELINE, kernel));
+        // Reflection has no order, and the same values must be remembered as the same.
+        values.stream()
+                .sorted(Comparator.comparing(value -> value.constant().name()))
+                .forEach(value -> fields.addAll(
+                        List.of(value.constant().name(), value.bytes().toArray(ValueLayout.JAVA_BYTE))));
+        return fields(fields);
+    }
+
+    private static byte[] fields(List<Object> fields) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        for (Object field : fields) {
+            byte[] bytes = field instanceof byte[] raw ? raw : field.toString().getBytes(UTF_8);
+            out.writeBytes(
+                    ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
+            out.writeBytes(bytes);
+        }
+        return out.toByteArray();
+    }
+
+    void carryOut(byte[] request) throws CompileFailure {
+        ByteBuffer in = ByteBuffer.wrap(request);
+        switch (Kind.valueOf(text(in))) {
+            case SOURCE -> {
+                closeSubject();
+                inspect(device.compile(new CompileRequest(
+                        text(in),
+                        new MslVersion(Integer.parseInt(text(in)), Integer.parseInt(text(in))),
+                        CompileRequest.FloatMath.valueOf(text(in)),
+                        CompileRequest.Checks.valueOf(text(in)))));
+            }
+            case METALLIB -> {
+                closeSubject();
+                inspect(device.load(bytes(in)));
+            }
+            case PIPELINE -> buildPipeline((BackendLibrary) Objects.requireNonNull(subject), text(in), in);
+        }
+    }
+
+    private void closeSubject() {
+        if (subject != null) {
+            subject.release();
+            subject = null;
+        }
+    }
+
+    /** The caller asks a library for function constants with no further trial. */
+    private void inspect(BackendLibrary library) {
+        subject = library;
+        for (String kernel : library.kernelNames()) {
+            try {
+                library.functionConstants(kernel);
+            } catch (CompileFailure _) {
+                // That is no crash, and concerns only a caller who wants this kernel.
+            }
+        }
+    }
+
+    private static void buildPipeline(BackendLibrary library, String kernel, ByteBuffer in) throws CompileFailure {
+        Map<String, byte[]> given = new TreeMap<>();
+        while (in.hasRemaining()) {
+            given.put(text(in), bytes(in));
+        }
+        List<ConstantValue> values = new ArrayList<>();
+        for (FunctionConstant constant : library.functionConstants(kernel)) {
+            byte[] value = given.get(constant.name());
+            if (value != null) {
+                values.add(new ConstantValue(constant, MemorySegment.ofArray(value)));
+            }
+        }
+        library.newPipeline(kernel, values).release();
+    }
+
+    private static byte[] bytes(ByteBuffer in) {
+        byte[] field = new byte[in.getInt()];
+        in.get(field);
+        return field;
+    }
+
+    private static String text(ByteBuffer in) {
+        return new String(bytes(in), UTF_8);
+    }
+}
