@@ -27,6 +27,10 @@ public enum AddressSpace {
 
     /** Returns the qualifier as clang spells it, in source and in diagnostics. */
     String attribute() {
+        return attribute(number);
+    }
+
+    static String attribute(int number) {
         return "__attribute__((address_space(" + number + ")))";
     }
 

@@ -1,9 +1,14 @@
 package io.github.metaljava.portable.msl;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Preprocessed source whose tokens are being replaced. Clang will still see each token at its own line and column. */
 final class Draft {
@@ -12,14 +17,37 @@ final class Draft {
 
     private static final Token NOTHING = new Token(Token.Kind.PUNCTUATION, ";", 0, "\"\"", 0, 0);
 
+    private static final Set<String> ENDS_OF_ANGLES = Set.of(";", ")", "]", "}");
+
     private final String text;
     private final List<Token> tokens;
     private final Map<Integer, String> replacements = new TreeMap<>();
-    private final List<String> errors = new ArrayList<>();
+    private final BitSet removed = new BitSet();
+    private final int[] closings;
+    private final Map<Integer, String> errors = new TreeMap<>();
+
+    /** The tokens from {@code first} up to but not including {@code end}. */
+    record Span(int first, int end) {}
 
     Draft(String preprocessed) {
         this.text = preprocessed;
         this.tokens = Lexer.tokens(preprocessed);
+        this.closings = IntStream.range(0, tokens.size()).toArray();
+        Deque<Integer> open = new ArrayDeque<>();
+        for (int i = 0; i < tokens.size(); i++) {
+            switch (tokens.get(i).text()) {
+                case "(", "[", "{" -> {
+                    closings[i] = tokens.size();
+                    open.push(i);
+                }
+                case ")", "]", "}" -> {
+                    if (!open.isEmpty()) {
+                        closings[open.pop()] = i;
+                    }
+                }
+                default -> {}
+            }
+        }
     }
 
     int size() {
@@ -31,20 +59,100 @@ final class Draft {
         return index >= 0 && index < tokens.size() ? tokens.get(index) : NOTHING;
     }
 
-    /** Returns the index of the bracket that closes the one here, or the end if there is none. */
+    String text(int index) {
+        return token(index).text();
+    }
+
+    boolean is(int index, String expected) {
+        return token(index).is(expected);
+    }
+
+    boolean isWord(int index) {
+        return token(index).kind() == Token.Kind.WORD;
+    }
+
+    /** Returns whether the tokens from here on are these. */
+    boolean reads(int index, String... expected) {
+        return IntStream.range(0, expected.length).allMatch(i -> is(index + i, expected[i]));
+    }
+
+    /** Returns whether one of the tokens from {@code first} up to but not including {@code end} is this. */
+    boolean contains(int first, int end, String expected) {
+        return IntStream.range(first, end).anyMatch(i -> is(i, expected));
+    }
+
+    /** Returns the tokens from {@code first} up to but not including {@code end}, as the user wrote them. */
+    List<String> texts(int first, int end) {
+        return IntStream.range(first, end).mapToObj(this::text).toList();
+    }
+
+    /** Returns the index of the bracket that closes the one here, or the end if none does. Other tokens close themselves. */
     int closing(int opening) {
+        return opening >= 0 && opening < size() ? closings[opening] : size();
+    }
+
+    /** Returns the last token of what starts here: a pair of brackets, a list of template arguments, or one token. */
+    int endOfGroup(int start) {
+        if (!opensAngle(start)) {
+            return closing(start);
+        }
         int depth = 0;
-        for (int i = opening; i < size(); i++) {
-            switch (token(i).text()) {
-                case "(", "[", "{" -> depth++;
-                case ")", "]", "}" -> depth--;
-                default -> {}
-            }
-            if (depth == 0) {
+        for (int i = start; !ENDS_OF_ANGLES.contains(text(i)); i = closing(i) + 1) {
+            if (opensAngle(i)) {
+                depth++;
+            } else if (is(i, ">") && !is(i - 1, "-") && !isComparison(i) && --depth == 0) {
                 return i;
             }
         }
-        return size();
+        return start;
+    }
+
+    /** Only a compiler can be sure, but few people write {@code vec < T, 4>}. */
+    private boolean opensAngle(int index) {
+        boolean spaced = !touches(index - 1) && !touches(index) && !is(index - 1, "template");
+        return is(index, "<")
+                && isWord(index - 1)
+                && !is(index - 1, "operator")
+                && !spaced
+                && !is(index + 1, "<")
+                && !is(index + 1, "=");
+    }
+
+    private boolean isComparison(int index) {
+        return token(index + 1).kind() == Token.Kind.NUMBER
+                || (is(index + 1, "=") && touches(index) && !touches(index - 1));
+    }
+
+    private boolean touches(int index) {
+        return token(index).end() == token(index + 1).start();
+    }
+
+    /** Splits the tokens from {@code first} up to but not including {@code end} at their outermost commas. */
+    List<Span> split(int first, int end) {
+        List<Span> parts = new ArrayList<>();
+        int start = first;
+        for (int i = first; i < end; i = endOfGroup(i) + 1) {
+            if (is(i, ",")) {
+                parts.add(new Span(start, i));
+                start = i + 1;
+            }
+        }
+        if (start < end) {
+            parts.add(new Span(start, end));
+        }
+        return parts;
+    }
+
+    /** Takes tokens out for good: whatever replaces them later is dropped too. */
+    void remove(int first, int end) {
+        for (int i = first; i < Math.min(end, size()); i++) {
+            replacements.put(i, "");
+            removed.set(i);
+        }
+    }
+
+    boolean isRemoved(int index) {
+        return index >= 0 && removed.get(index);
     }
 
     boolean isReplaced(int index) {
@@ -52,7 +160,7 @@ final class Draft {
     }
 
     void replace(int index, String replacement) {
-        if (index < size()) {
+        if (index >= 0 && index < size() && !removed.get(index)) {
             replacements.put(index, replacement);
         }
     }
@@ -62,11 +170,11 @@ final class Draft {
     }
 
     void refuse(int index, String message) {
-        errors.add(token(index).error(message));
+        errors.putIfAbsent(index, token(index).error(message));
     }
 
     List<String> errors() {
-        return errors;
+        return errors.values().stream().distinct().toList();
     }
 
     String render() {

@@ -16,8 +16,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
@@ -30,9 +32,12 @@ public final class FrontEnd {
      * space become {@code this}, which structs in device memory need.
      */
     private static final List<String> LANGUAGE = words("""
-            -cc1 -triple nvptx64 -target-cpu sm_90 -target-feature +ptx80 -x c++ -std=c++17 -nostdsysteminc
+            -cc1 -triple nvptx64 -target-cpu sm_90 -target-feature +ptx80 -x c++ -nostdsysteminc
             -nobuiltininc -fdeclspec -fno-rtti -fno-threadsafe-statics -fwrapv -ffp-contract=fast -O1 -Wno-everything
             -fno-caret-diagnostics -ferror-limit 0""");
+
+    /** C++23 has explicit object parameters. The preprocessor does not tell the source so. */
+    private static final List<String> TRANSLATION = join(LANGUAGE, words("-std=c++23 -fno-cxx-modules -fno-char8_t"));
 
     /** Zeroed locals and loops that may run for ever leave the optimiser no undefined behaviour to build on. */
     private static final List<String> CODE_GENERATION = words("""
@@ -64,13 +69,16 @@ public final class FrontEnd {
             List<String> arguments = join(preprocessing, List.of("-E", "-I", headers, "-include", "metal_types"));
             return readably(() -> tools.clang(arguments, request.source(), Culprit.SOURCE));
         });
-        String source = Rewriter.rewrite(new String(preprocessed, UTF_8));
-        byte[] ir = cache.get(key(join(LANGUAGE, CODE_GENERATION), source), () -> readably(() -> translate(source)));
+        String text = new String(preprocessed, UTF_8);
+        String source = Rewriter.rewrite(text, request.language(), Set.of());
+        byte[] ir = cache.get(
+                key(join(TRANSLATION, CODE_GENERATION), source),
+                () -> readably(() -> translate(text, request.language(), source)));
         return new MslLibrary(new IrModule(new String(ir, UTF_8)), request.math());
     }
 
     private static List<String> macros(MslVersion language, FloatMath math) {
-        List<String> macros = new ArrayList<>(words("-undef -D__METAL__ -D__METAL_MACOS__ -D__APPLE__"));
+        List<String> macros = new ArrayList<>(words("-std=c++17 -undef -D__METAL__ -D__METAL_MACOS__ -D__APPLE__"));
         macros.add("-D__METAL_VERSION__=" + (100 * language.major() + 10 * language.minor()));
         if (language.compareTo(new MslVersion(3, 1)) >= 0) {
             macros.add("-D__HAVE_BFLOAT__");
@@ -81,19 +89,30 @@ public final class FrontEnd {
         return macros;
     }
 
-    private byte[] translate(String source) throws CompileFailure, IOException {
+    private byte[] translate(String preprocessed, MslVersion language, String source)
+            throws CompileFailure, IOException {
         List<String> arguments = join(
-                join(LANGUAGE, CODE_GENERATION),
+                join(TRANSLATION, CODE_GENERATION),
                 List.of("-include-pch", precompiledHeader().toString()));
+        Set<String> constructed = new HashSet<>();
         String attempt = source;
+        CompileFailure previous = null;
         for (int repairs = 0; ; repairs++) {
             try {
                 return tools.clang(arguments, attempt, Culprit.SOURCE);
             } catch (CompileFailure failure) {
-                Optional<String> mended = Repair.attempt(attempt, String.valueOf(failure.getMessage()));
+                String log = String.valueOf(failure.getMessage());
+                Optional<String> mended = constructed.addAll(Repair.constructed(log))
+                        ? Optional.of(Rewriter.rewrite(preprocessed, language, constructed))
+                        : Repair.attempt(attempt, log);
+                if (previous != null && log.contains("undeclared identifier '" + MemberFunctions.SELF + "'")) {
+                    // It was a static function that named a member, and the first diagnostic was right.
+                    throw previous;
+                }
                 if (mended.isEmpty() || repairs == MOST_REPAIRS) {
                     throw failure;
                 }
+                previous = failure;
                 attempt = mended.get();
             }
         }
@@ -105,7 +124,7 @@ public final class FrontEnd {
             if (precompiledHeader == null || !Files.exists(precompiledHeader)) {
                 String headers = standardLibrary.install(folder).toString();
                 List<String> arguments = join(
-                        LANGUAGE,
+                        TRANSLATION,
                         List.of("-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp", "-I", headers));
                 String prelude = "#include <" + StandardLibrary.PRELUDE + ">\n";
                 List<String> key = key(arguments, prelude);
@@ -127,6 +146,7 @@ public final class FrontEnd {
             String log = Repair.withoutRanges(String.valueOf(failure.getMessage()))
                     .replaceAll("(?m)^In file included from .*\\n", "")
                     .replace(folder.subfolder(standardLibrary.folderName()) + "/", "")
+                    .replace(Rewriter.NOT_A_KEYWORD, "")
                     .replace("const " + AddressSpace.CONSTANT.attribute(), "constant");
             for (AddressSpace space : AddressSpace.values()) {
                 log = log.replace(space.attribute(), space.toString());

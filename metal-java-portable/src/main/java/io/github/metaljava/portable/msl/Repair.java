@@ -7,13 +7,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
- * Mends two things that are right in MSL and wrong in C++: a {@code ?:} between structs in different address spaces,
- * and a cast between half and bfloat. Finding them takes types, so it is clang's diagnostics that point them out.
+ * Mends what is right in MSL and wrong in C++: a {@code ?:} between structs in different address spaces, a cast between
+ * half and bfloat, and a member that is named without its object. Finding them takes types and scopes, so it is clang's
+ * diagnostics that point them out.
  */
 final class Repair {
     private static final String RANGE = "\\{(\\d+):(\\d+)-(\\d+):(\\d+)\\}";
@@ -21,12 +24,18 @@ final class Repair {
             Pattern.compile(RANGE + RANGE + ": error: incompatible operand types \\((.*address_space.*)\\)");
     private static final Pattern CAST =
             Pattern.compile(RANGE + ": error: [\\w -]+ from (?=.*_Float16)(?=.*__bf16).* is not allowed");
+    private static final Pattern MEMBER = Pattern.compile(RANGE
+            + ": error: (invalid use of member .* in explicit object member function"
+            + "|call to (non-static|explicit) member function without an object argument)");
+    private static final Pattern CONSTRUCTED = Pattern.compile(
+            "(?m)^(.*:\\d+):\\d+:.* error: variable with 'loader_uninitialized' attribute must have a trivial");
 
     /** Clang counts columns in bytes, so this holds one character for each byte. */
     private final String source;
 
     private final List<Integer> lineStarts = new ArrayList<>(List.of(0, 0));
     private final Map<Integer, Map<Integer, String>> wrappers = new TreeMap<>();
+    private final Map<Integer, String> prefixes = new TreeMap<>();
 
     private Repair(String text) {
         source = new String(text.getBytes(UTF_8), ISO_8859_1);
@@ -45,12 +54,28 @@ final class Repair {
         for (Matcher found = CAST.matcher(log); found.find(); ) {
             repair.wrap(found, 1, "::metal::__widened(");
         }
-        return repair.wrappers.isEmpty() ? Optional.empty() : Optional.of(repair.apply());
+        boolean hasObjects = source.contains(MemberFunctions.SELF);
+        for (Matcher found = MEMBER.matcher(log); hasObjects && found.find(); ) {
+            repair.reachThroughSelf(found);
+        }
+        return repair.wrappers.isEmpty() && repair.prefixes.isEmpty() ? Optional.empty() : Optional.of(repair.apply());
     }
 
     /** Returns the log without the ranges, which count the lines of the rewritten source. */
     static String withoutRanges(String log) {
         return log.replaceAll("(" + RANGE + ")+:", "");
+    }
+
+    /** Returns the lines with a threadgroup variable whose type has a constructor to run. */
+    static Set<String> constructed(String log) {
+        return CONSTRUCTED.matcher(log).results().map(found -> found.group(1)).collect(Collectors.toSet());
+    }
+
+    private void reachThroughSelf(Matcher range) {
+        int start = offset(range, 1);
+        if (start >= 0 && start < source.length()) {
+            prefixes.put(start, MemberFunctions.SELF + ".");
+        }
     }
 
     private void wrap(Matcher range, int group, String call) {
@@ -68,7 +93,7 @@ final class Repair {
     }
 
     private String apply() {
-        TreeMap<Integer, String> insertions = new TreeMap<>();
+        TreeMap<Integer, String> insertions = new TreeMap<>(prefixes);
         wrappers.forEach((start, ends) -> ends.forEach((end, call) -> {
             insertions.merge(start, call, (inner, outer) -> outer + inner);
             insertions.merge(end, ")", (others, closing) -> closing + others);

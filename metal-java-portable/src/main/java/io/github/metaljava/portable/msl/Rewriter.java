@@ -2,52 +2,72 @@ package io.github.metaljava.portable.msl;
 
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
+import io.github.metaljava.internal.spi.MslVersion;
 import java.util.Locale;
 import java.util.Set;
 
 /**
  * Respells MSL as C++, token by token. It runs after the preprocessor, so that it sees kernels made by macros, and it
- * parses nothing: what the tokens mean is left to clang.
+ * looks up no names: what the tokens mean is left to clang.
  */
 final class Rewriter {
-    private static final Set<String> TAKE_ARGUMENTS = Set.of("alignas", "decltype", "__attribute__");
+    /** Added to a name that later versions of C++ have made a keyword. */
+    static final String NOT_A_KEYWORD = "$msl";
 
-    private static final Set<String> UNSUPPORTED_TEMPLATES = Set.of(
-            "texture1d_array",
-            "texture2d_ms",
-            "texture2d_ms_array",
-            "texturecube",
-            "texturecube_array",
-            "texture_buffer",
-            "depth2d",
-            "depth2d_array",
-            "depth2d_ms",
-            "depth2d_ms_array",
-            "depthcube",
-            "depthcube_array",
-            "imageblock",
-            "acceleration_structure",
-            "visible_function_table",
-            "intersection_function_table");
+    private static final Set<String> TAKE_ARGUMENTS = Set.of("alignas", "decltype", "__attribute__", "coherent");
+    private static final Set<String> NOT_COMPUTE = Set.of("vertex", "fragment", "mesh", "object", "intersection");
+    private static final Set<String> AFTER_VARIABLE = Set.of("[", ",", ";", "=", "{");
+    private static final Set<String> NO_NEW_VARIABLE = Set.of("typedef", "using", "<", "=", "static", "operator", "*");
 
     private final Draft draft;
+    private final ThreadgroupVariables threadgroupVariables;
     private int parentheses;
     private int statementStart;
 
-    private Rewriter(String preprocessed) {
-        this.draft = new Draft(preprocessed);
+    private Rewriter(Draft draft, Set<String> constructed) {
+        this.draft = draft;
+        this.threadgroupVariables = new ThreadgroupVariables(draft, constructed);
     }
 
-    static String rewrite(String preprocessed) throws CompileFailure {
-        Rewriter rewriter = new Rewriter(preprocessed);
-        MemberOverloads.check(rewriter.draft);
-        for (int i = 0; i < rewriter.draft.size(); i++) {
-            rewriter.visit(i);
+    /**
+     * Returns the C++ for a preprocessed source.
+     *
+     * @param constructed the lines on which clang has found a threadgroup variable that needs constructing
+     */
+    static String rewrite(String preprocessed, MslVersion language, Set<String> constructed) throws CompileFailure {
+        Draft draft = new Draft(preprocessed);
+        Outline outline = new Outline(draft);
+        Rewriter rewriter = new Rewriter(draft, constructed);
+        outline.functions().stream().filter(rewriter::isGraphics).forEach(Routine::remove);
+        Restrictions.check(draft, outline, language);
+        for (int i = 0; i < draft.size(); i++) {
+            if (!draft.isRemoved(i)) {
+                rewriter.visit(i);
+            }
         }
-        if (!rewriter.draft.errors().isEmpty()) {
-            throw new CompileFailure(Culprit.SOURCE, String.join("\n", rewriter.draft.errors()));
+        Constructors.rewrite(draft, outline);
+        MemberFunctions.rewrite(draft, outline);
+        ThreadOverloads.rewrite(draft, outline);
+        if (!draft.errors().isEmpty()) {
+            throw new CompileFailure(Culprit.SOURCE, String.join("\n", draft.errors()));
         }
-        return rewriter.draft.render();
+        return draft.render();
+    }
+
+    /** Nothing can call the entry point of another kind of pipeline, so a file that mixes them with kernels works. */
+    private boolean isGraphics(Routine function) {
+        for (int i = function.specifiers(); i < function.opening() - 1; i++) {
+            boolean qualifier = (draft.is(i, "vertex") || draft.is(i, "fragment"))
+                    && draft.isWord(i + 1)
+                    && i + 2 < function.opening()
+                    && !draft.is(i + 1, function.owner());
+            boolean attribute = NOT_COMPUTE.contains(draft.text(i))
+                    && (draft.reads(i - 2, "[", "[") || (draft.is(i - 1, ",") && draft.reads(i + 1, "]", "]")));
+            if (qualifier || attribute) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void visit(int index) {
@@ -65,12 +85,12 @@ final class Rewriter {
     }
 
     private void punctuation(int index) {
-        switch (draft.token(index).text()) {
+        switch (draft.text(index)) {
             case "(" -> parentheses++;
             case ")" -> parentheses--;
             case ";", "{", "}" -> statementStart = index + 1;
             case "[" -> {
-                if (draft.token(index + 1).is("[")) {
+                if (draft.is(index + 1, "[")) {
                     new AttributeList(draft, index).rewrite(parentheses > 0);
                 }
             }
@@ -79,98 +99,72 @@ final class Rewriter {
     }
 
     private void word(int index) {
-        String word = draft.token(index).text();
+        String word = draft.text(index);
         switch (word) {
             case "kernel" -> draft.replace(index, AttributeList.annotation("kernel") + ")))");
-            case "vertex", "fragment" -> {
-                // Compute code may use these as names. As qualifiers they come before a return type.
-                if (parentheses == 0 && draft.token(index + 1).kind() == Token.Kind.WORD) {
-                    draft.replace(index, "");
-                }
-            }
-            case "thread" -> draft.replace(index, "");
-            case "device" -> qualifier(index, AddressSpace.DEVICE.attribute(), "");
-            case "constant" -> qualifier(index, "const " + AddressSpace.CONSTANT.attribute(), "const");
-            case "threadgroup" -> {
-                qualifier(index, AddressSpace.THREADGROUP.attribute(), "");
-                if (declaresVariable(index)) {
-                    // One variable for the whole group, which no thread initialises.
-                    draft.surround(index, "static __attribute__((loader_uninitialized)) ", "");
-                }
-            }
-            case "double" -> draft.refuse(index, "'double' is not supported in Metal");
-            case "goto" -> draft.refuse(index, "'goto' is not supported in Metal");
+            case "coherent" -> coherent(index);
+            case "concept", "requires", "consteval", "constinit", "co_await", "co_return", "co_yield" ->
+                draft.surround(index, "", NOT_A_KEYWORD);
             case "asm", "__asm", "__asm__" -> draft.refuse(index, "assembly is not supported on this device");
             default -> {
-                if (UNSUPPORTED_TEMPLATES.contains(word)
-                        && draft.token(index + 1).is("<")) {
-                    draft.refuse(index, "'" + word + "' is not supported on this device");
+                if (Qualifiers.isSpace(word)) {
+                    qualifier(index);
                 }
             }
         }
     }
 
-    /** C++ cannot give {@code this} an address space, so a member function serves objects in all of them. */
-    private void qualifier(int index, String onType, String onMemberFunction) {
-        int before = index - 1;
-        while (draft.token(before).is("const") || draft.token(before).is("volatile")) {
-            before--;
+    /** All memory is coherent here. Compute code may use the word as a name. */
+    private void coherent(int index) {
+        if (draft.is(index + 1, "(") && Qualifiers.isSpace(draft.text(index + 2))) {
+            draft.remove(index, index + 4);
+        } else if (draft.isWord(index + 1)) {
+            draft.replace(index, "");
         }
-        int after = index + 1;
-        while (Set.of("const", "volatile", "&").contains(draft.token(after).text())) {
-            after++;
-        }
-        boolean ofThis = parentheses == 0
-                && draft.token(before).is(")")
-                && Set.of("{", ";", ":", "=", "-", "noexcept")
-                        .contains(draft.token(after).text());
-        draft.replace(index, ofThis ? onMemberFunction : onType);
+    }
+
+    private void qualifier(int index) {
+        draft.replace(index, Qualifiers.spelling(draft.text(index)));
+        int end = endOfName(index);
         if (parentheses > 0) {
-            decayArrayParameter(index);
+            if (!draft.is(index, Qualifiers.THREAD)) {
+                decayArrayParameter(end);
+            }
+        } else if (draft.is(index, Qualifiers.THREADGROUP) && declaresVariable(index, end)) {
+            threadgroupVariables.declare(index, end - 1);
         }
     }
 
     /** Tells {@code threadgroup float tile[8];} from a pointer, a reference, a cast or an alias. */
-    private boolean declaresVariable(int qualifier) {
-        if (parentheses > 0) {
-            return false;
-        }
-        for (int i = statementStart; i < qualifier; i++) {
-            if (Set.of("typedef", "using", "<", "=", "static")
-                    .contains(draft.token(i).text())) {
+    private boolean declaresVariable(int qualifier, int endOfName) {
+        for (int i = statementStart; i < qualifier; i = draft.closing(i) + 1) {
+            if (NO_NEW_VARIABLE.contains(draft.text(i))) {
                 return false;
             }
         }
-        return Set.of("[", ",", ";").contains(draft.token(endOfName(qualifier)).text())
-                && !draft.token(qualifier + 1).is(";");
+        return AFTER_VARIABLE.contains(draft.text(endOfName))
+                && draft.isWord(endOfName - 1)
+                && endOfName - 1 > qualifier
+                && !Qualifiers.isCv(draft.text(endOfName - 1));
     }
 
     /** Clang refuses an array parameter in an address space, although it is only a pointer. */
-    private void decayArrayParameter(int qualifier) {
-        int bracket = endOfName(qualifier);
-        if (draft.token(bracket).is("[") && !draft.token(bracket + 1).is("[")) {
+    private void decayArrayParameter(int bracket) {
+        if (draft.is(bracket, "[") && !draft.is(bracket + 1, "[") && !draft.isRemoved(bracket)) {
             draft.surround(bracket - 1, "(*", ")");
-            for (int i = draft.closing(bracket); i >= bracket; i--) {
-                draft.replace(i, "");
-            }
+            draft.remove(bracket, draft.closing(bracket) + 1);
         }
     }
 
     /** Returns the first token after a qualifier that is no part of a type's name or a variable's. */
     private int endOfName(int qualifier) {
-        int angles = 0;
         int next = qualifier + 1;
-        for (; !draft.token(next).is(";"); next++) {
-            Token token = draft.token(next);
-            if (token.is("<") || (token.is(">") && angles > 0)) {
-                angles += token.is("<") ? 1 : -1;
-            } else if (token.is("(")
-                    && (angles > 0
-                            || TAKE_ARGUMENTS.contains(draft.token(next - 1).text()))) {
-                next = draft.closing(next);
-            } else if (angles == 0 && token.kind() == Token.Kind.PUNCTUATION && !token.is(":")) {
-                break;
-            }
+        while (draft.isWord(next)
+                || draft.reads(next, ":", ":")
+                || draft.reads(next - 1, ":", ":")
+                || (draft.is(next, "<") && draft.endOfGroup(next) > next)
+                || (draft.is(next, "(") && TAKE_ARGUMENTS.contains(draft.text(next - 1)))) {
+            next = draft.endOfGroup(next) + 1;
         }
         return next;
     }

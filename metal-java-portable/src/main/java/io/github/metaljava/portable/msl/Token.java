@@ -25,8 +25,12 @@ record Token(Kind kind, String text, int start, String file, int line, int colum
         return start + text.length();
     }
 
+    /** Returns its file and line, as a diagnostic starts. */
+    String place() {
+        return file.substring(1, file.length() - 1).replace("\\\\", "\\") + ":" + line;
+    }
+
     String error(String message) {
-        return file.substring(1, file.length() - 1).replace("\\\\", "\\") + ":" + line + ":" + column + ": error: "
-                + message;
+        return place() + ":" + column + ": error: " + message;
     }
 }

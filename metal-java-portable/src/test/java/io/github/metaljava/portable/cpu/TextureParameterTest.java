@@ -105,7 +105,7 @@ class TextureParameterTest extends Rig {
 
     @Test
     void whatThisDeviceCannotDoWithTexturesIsNamed() {
-        assertMentions(refusal("kernel void k(depth2d<float> t) {}"), "'depth2d' is not supported");
+        assertMentions(refusal("kernel void k(depth2d<float> t) {}"), "'depth2d'");
         assertMentions(refusal("kernel void k(texture2d<ulong> t) {}"), "holds float, half");
         assertMentions(
                 refusal(

@@ -1,0 +1,125 @@
+package io.github.metaljava.portable.msl;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The names that are certainly types, and certainly carry no address space. A template's parameter, {@code auto} and an
+ * alias of either might carry one, and a name that is also declared as something else might be no type.
+ */
+final class PlainTypes {
+    private static final Pattern BUILT_IN = Pattern.compile(
+            "(packed_)?(bool|u?char|u?short|u?int|u?long|half|bfloat|float)([2-4](x[2-4])?)?|u?int(8|16|32|64)_t"
+                    + "|void|unsigned|size_t|ptrdiff_t|atomic_(u?int|bool|float|ulong)|sampler");
+
+    private static final Pattern BUILT_IN_TEMPLATE =
+            Pattern.compile("array|vec|packed_vec|matrix|atomic|texture[123]d(_array)?");
+
+    /** After any other word, a name is being declared. */
+    private static final Set<String> BEFORE_TYPE = Set.of(
+            "struct",
+            "union",
+            "const",
+            "volatile",
+            "constexpr",
+            "static",
+            "inline",
+            "extern",
+            "typedef",
+            "return",
+            "kernel",
+            "vertex",
+            "fragment",
+            "unsigned",
+            "signed",
+            "long",
+            "short",
+            "operator",
+            "explicit",
+            "friend",
+            "public",
+            "private",
+            "else",
+            "coherent",
+            "mutable");
+
+    private final Draft draft;
+    private final Set<String> names = new HashSet<>();
+    private final Set<String> templates = new HashSet<>();
+    private final Set<String> doubtful = new HashSet<>();
+
+    PlainTypes(Draft draft, Outline outline) {
+        this.draft = draft;
+        outline.structs().forEach(struct -> names.add(struct.name()));
+        Set<String> seen = new HashSet<>();
+        Set<Integer> aliases = new HashSet<>();
+        for (int i = 0; i < draft.size(); i++) {
+            String word = draft.text(i);
+            if (!draft.isWord(i)) {
+                continue;
+            }
+            if (seen.add(word)) {
+                if (BUILT_IN.matcher(word).matches()) {
+                    names.add(word);
+                } else if (BUILT_IN_TEMPLATE.matcher(word).matches()) {
+                    templates.add(word);
+                }
+            }
+            int alias = plainAlias(i);
+            if (alias >= 0) {
+                names.add(draft.text(alias));
+                aliases.add(alias);
+            } else if (!aliases.contains(i) && isDeclaredHere(i)) {
+                doubtful.add(word);
+            }
+        }
+    }
+
+    /** Returns the new name if this starts an alias of a plain type, or else -1. */
+    private int plainAlias(int start) {
+        if (draft.is(start, "typedef")) {
+            int end = draft.is(start + 1, "struct")
+                    ? draft.closing(draft.is(start + 2, "{") ? start + 2 : start + 3)
+                    : start + 1;
+            boolean plain = draft.is(end, "}") || isPlain(draft.text(end));
+            return plain && draft.isWord(end + 1) && draft.is(end + 2, ";") ? end + 1 : -1;
+        }
+        return draft.is(start, "using")
+                        && draft.is(start + 2, "=")
+                        && isPlain(draft.text(start + 3))
+                        && draft.is(start + 4, ";")
+                ? start + 1
+                : -1;
+    }
+
+    private boolean isDeclaredHere(int name) {
+        String before = draft.text(name - 1);
+        if (before.equals("class")) {
+            return draft.is(name - 2, "<") || draft.is(name - 2, ",");
+        }
+        if (draft.isWord(name - 1)) {
+            return !BEFORE_TYPE.contains(before) && !Qualifiers.isSpace(before);
+        }
+        // An operand, an enumerator, or one declarator among several.
+        return Set.of(".", "*", "&", ">", ",", "{").contains(before)
+                && Set.of("=", ";", "[", "*", "}").contains(draft.text(name + 1))
+                && !(draft.is(name + 1, "*") && Set.of(",", "{", ">").contains(before));
+    }
+
+    private boolean isPlain(String name) {
+        return names.contains(name) && !doubtful.contains(name);
+    }
+
+    /** Returns the last token of the plain type whose name is here, or -1. */
+    int endOf(int name) {
+        String word = draft.text(name);
+        if (draft.is(name + 1, "<")) {
+            int end = draft.endOfGroup(name + 1);
+            return (isPlain(word) || (templates.contains(word) && !doubtful.contains(word))) && end > name + 1
+                    ? end
+                    : -1;
+        }
+        return isPlain(word) ? name : -1;
+    }
+}

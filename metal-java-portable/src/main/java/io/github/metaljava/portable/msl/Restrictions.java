@@ -1,0 +1,131 @@
+package io.github.metaljava.portable.msl;
+
+import io.github.metaljava.internal.spi.MslVersion;
+import io.github.metaljava.portable.msl.Draft.Span;
+import java.util.Map;
+import java.util.Set;
+
+/** Refuses the parts of C++ that MSL leaves out. Where tokens alone leave a doubt, the program is taken. */
+final class Restrictions {
+    private static final MslVersion WITH_LAMBDAS = new MslVersion(3, 2);
+
+    private static final Map<String, String> KEYWORDS = Map.ofEntries(
+            Map.entry("double", "'double' is"),
+            Map.entry("goto", "'goto' is"),
+            Map.entry("new", "'new' is"),
+            Map.entry("virtual", "virtual functions and virtual inheritance are"),
+            Map.entry("dynamic_cast", "'dynamic_cast' is"),
+            Map.entry("typeid", "'typeid' is"),
+            Map.entry("throw", "exceptions are"),
+            Map.entry("try", "exceptions are"),
+            Map.entry("register", "'register' is"),
+            Map.entry("thread_local", "'thread_local' is"));
+
+    private static final Set<String> BEFORE_LAMBDA = Set.of("=", "(", ",", "return", "{", ";", "?");
+
+    private final Draft draft;
+    private final PlainTypes types;
+
+    private Restrictions(Draft draft, PlainTypes types) {
+        this.draft = draft;
+        this.types = types;
+    }
+
+    static void check(Draft draft, Outline outline, MslVersion language) {
+        Restrictions restrictions = new Restrictions(draft, new PlainTypes(draft, outline));
+        for (int i = 0; i < draft.size(); i++) {
+            if (draft.isRemoved(i)) {
+                continue;
+            }
+            if (draft.text(i).startsWith("__metal_") && draft.is(i + 1, "(")) {
+                // A macro of the standard library wrote this.
+                i = draft.closing(i + 1);
+            } else if (draft.isWord(i)) {
+                restrictions.keyword(i);
+                restrictions.pointer(i);
+            } else if (language.compareTo(WITH_LAMBDAS) < 0 && restrictions.startsLambda(i)) {
+                draft.refuse(i, "lambda expressions need MSL 3.2, but this is compiled as MSL " + language);
+            }
+        }
+        outline.variables().forEach(restrictions::programScope);
+        outline.functions().stream()
+                .filter(each -> each.name().equals("main") && each.owner().isEmpty())
+                .filter(each -> draft.contains(each.start(), each.opening(), "kernel"))
+                .forEach(each -> draft.refuse(each.opening() - 1, "a kernel cannot be called 'main'"));
+    }
+
+    private void keyword(int index) {
+        String subject = KEYWORDS.get(draft.text(index));
+        if (draft.reads(index, "long", "long")) {
+            subject = "'long long' is";
+        } else if (draft.is(index, "delete") && !draft.is(index - 1, "=")) {
+            subject = "'delete' is";
+        }
+        if (subject != null) {
+            draft.refuse(index, subject + " not supported in Metal");
+        }
+    }
+
+    private boolean startsLambda(int index) {
+        int after = draft.closing(index) + 1;
+        return draft.is(index, "[")
+                && !draft.is(index + 1, "[")
+                && BEFORE_LAMBDA.contains(draft.text(index - 1))
+                && (draft.is(after, "(") || draft.is(after, "{"));
+    }
+
+    private void pointer(int type) {
+        int next = types.endOf(type) + 1;
+        if (next == 0) {
+            return;
+        }
+        while (Qualifiers.isCv(draft.text(next))) {
+            next++;
+        }
+        boolean pointer = draft.is(next, "*");
+        boolean reference = draft.is(next, "&") && !draft.is(next + 1, "&");
+        if ((!pointer && !reference) || draft.is(next + 1, ">") || Qualifiers.isSpace(draft.text(next + 1))) {
+            return;
+        }
+        for (int i = type - 1; draft.isWord(i) || draft.is(i, ":"); i--) {
+            if (Qualifiers.isSpace(draft.text(i))) {
+                return;
+            }
+        }
+        if (!draft.reads(type - 4, "coherent", "(") && !draft.reads(type - 3, ")", ")")) {
+            draft.refuse(
+                    next,
+                    (pointer ? "pointer" : "reference") + " type must have explicit address space qualifier:"
+                            + " device, constant, threadgroup or thread");
+        }
+    }
+
+    private void programScope(Span declaration) {
+        int type = declaration.first();
+        while (Set.of(
+                        "static",
+                        "const",
+                        "constexpr",
+                        "inline",
+                        "volatile",
+                        "device",
+                        "threadgroup",
+                        "thread",
+                        "metal",
+                        ":")
+                .contains(draft.text(type))) {
+            type++;
+        }
+        int name = types.endOf(type) + 1;
+        if (name == 0 || !draft.isWord(name) || draft.is(type, "sampler")) {
+            return;
+        }
+        for (int i = name; i < declaration.end() && !draft.is(i, "="); i++) {
+            if (draft.is(i, Qualifiers.CONSTANT) || draft.reads(i, "[", "[")) {
+                return;
+            }
+        }
+        draft.refuse(
+                name, "program scope variable '" + draft.text(name) + "' must reside in the constant address space");
+    }
+}

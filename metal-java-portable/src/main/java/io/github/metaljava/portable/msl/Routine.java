@@ -1,0 +1,82 @@
+package io.github.metaljava.portable.msl;
+
+import io.github.metaljava.portable.msl.Draft.Span;
+import java.util.List;
+
+/**
+ * The declaration of a function, as positions in a {@link Draft}.
+ *
+ * @param owner the class that it is a member of, or an empty string
+ * @param name as the user wrote it, such as {@code operator []}
+ * @param start its first token
+ * @param specifiers its first token after any {@code template <...>}
+ * @param opening the parenthesis before its parameters
+ * @param tail its first token after the parameters and the qualifiers of {@code this}
+ * @param end its last token, which is a brace or a semicolon
+ */
+record Routine(Draft draft, String owner, String name, int start, int specifiers, int opening, int tail, int end) {
+    /** Returns the address space of {@code this}. */
+    String space() {
+        return qualifiers().stream().filter(Qualifiers::isSpace).findFirst().orElse(Qualifiers.THREAD);
+    }
+
+    List<String> qualifiers() {
+        return draft.texts(draft.closing(opening) + 1, tail);
+    }
+
+    boolean isForThread() {
+        return space().equals(Qualifiers.THREAD);
+    }
+
+    boolean isConst() {
+        return qualifiers().contains("const") || space().equals(Qualifiers.CONSTANT);
+    }
+
+    boolean isTemplate() {
+        return specifiers > start;
+    }
+
+    boolean isConstructor() {
+        return name.equals(owner);
+    }
+
+    boolean isDestructor() {
+        return name.startsWith("~");
+    }
+
+    boolean isDefaulted() {
+        return draft.reads(end - 2, "=", "default");
+    }
+
+    boolean isDeleted() {
+        return draft.reads(end - 2, "=", "delete");
+    }
+
+    List<Span> parameters() {
+        return draft.reads(opening, "(", "void", ")") ? List.of() : draft.split(opening + 1, draft.closing(opening));
+    }
+
+    /** Returns whether its only parameter is a reference to its own class. */
+    boolean copies() {
+        if (parameters().size() != 1 || isTemplate()) {
+            return false;
+        }
+        int type = opening + 1;
+        while (Qualifiers.isCv(draft.text(type)) || Qualifiers.isSpace(draft.text(type))) {
+            type++;
+        }
+        return draft.is(type, owner) && draft.contains(type, draft.closing(opening), "&");
+    }
+
+    void remove() {
+        draft.remove(start, end + 1);
+    }
+
+    void dropSpace() {
+        for (int i = draft.closing(opening) + 1; i < tail; i++) {
+            if (Qualifiers.isSpace(draft.text(i))) {
+                draft.replace(i, "");
+            }
+        }
+    }
+}
