@@ -29,6 +29,7 @@ public final class Metallib {
     private static final int HEADER_BYTES = 88;
     private static final int MACOS_FLAG = 0x8000;
     private static final int EXECUTABLE = 0;
+    private static final int KERNEL = 2;
     private static final List<String> TAGS = List.of("NAME", "TYPE", "OFFT", "VERS", "MDSZ", "HASH");
 
     /** The last minor version of each major version of MSL that has been succeeded. There was no 0. */
@@ -36,9 +37,21 @@ public final class Metallib {
 
     private record Section(long offset, long size) {}
 
+    /**
+     * A function of the library.
+     *
+     * @param type 0 for a vertex function, 1 for a fragment function, 2 for a kernel, and more for the other kinds
+     * @param code its module; in the earliest files, which state no size, the modules after it too
+     */
+    public record Entry(String name, int type, MslVersion language, ByteBuffer code) {
+        public boolean isKernel() {
+            return type == KERNEL;
+        }
+    }
+
     private final byte[] bytes;
     private final ByteBuffer data;
-    private final List<String> functionNames = new ArrayList<>();
+    private final List<Entry> functions = new ArrayList<>();
     private final Map<Section, byte[]> digests = new HashMap<>();
     private long digestedBytes;
     private MslVersion newestLanguage = new MslVersion(1, 0);
@@ -119,7 +132,7 @@ public final class Metallib {
             }
         } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
             throw MalformedMetallibException.damaged(
-                    "entry " + (functionNames.size() + 1) + " of its function list runs past its end");
+                    "entry " + (functions.size() + 1) + " of its function list runs past its end");
         }
     }
 
@@ -160,8 +173,7 @@ public final class Metallib {
         ByteBuffer nameTag = required(tags, "NAME");
         ByteBuffer offsets = required(tags, "OFFT");
         if (nameTag.get(nameTag.limit() - 1) != 0 || required(tags, "TYPE").limit() != 1) {
-            throw MalformedMetallibException.damaged(
-                    "function " + (functionNames.size() + 1) + " has no name or no type");
+            throw MalformedMetallibException.damaged("function " + (functions.size() + 1) + " has no name or no type");
         }
         String name = StandardCharsets.UTF_8
                 .decode(nameTag.limit(nameTag.limit() - 1))
@@ -174,10 +186,11 @@ public final class Metallib {
             }
         }
         Section bitcode = parts[parts.length - 1];
+        long size = bitcode.size() - offset;
         // The earliest files state no size, and then their checksum is known not to match.
         if (tags.containsKey("MDSZ") || isAtLeastVersion(2, 5)) {
-            Section module = new Section(offset, required(tags, "MDSZ").getLong());
-            checkModule(name, bitcode, module, required(tags, "HASH"));
+            size = required(tags, "MDSZ").getLong();
+            checkModule(name, bitcode, new Section(offset, size), required(tags, "HASH"));
         }
         ByteBuffer versions = required(tags, "VERS");
         MslVersion language = new MslVersion(versions.getChar(4), versions.getChar(6));
@@ -186,7 +199,8 @@ public final class Metallib {
                     "'" + name + "' claims MSL " + language + ", which does not exist");
         }
         newestLanguage = language.compareTo(newestLanguage) > 0 ? language : newestLanguage;
-        functionNames.add(name);
+        ByteBuffer code = slice(data, bitcode.offset() + offset, size).asReadOnlyBuffer();
+        functions.add(new Entry(name, Byte.toUnsignedInt(required(tags, "TYPE").get(0)), language, code));
     }
 
     private boolean isAtLeastVersion(int minor, int patch) {
@@ -196,8 +210,7 @@ public final class Metallib {
     private ByteBuffer required(Map<String, ByteBuffer> tags, String name) throws MalformedMetallibException {
         ByteBuffer content = tags.get(name);
         if (content == null) {
-            throw MalformedMetallibException.damaged(
-                    "function " + (functionNames.size() + 1) + " has no " + name + " tag");
+            throw MalformedMetallibException.damaged("function " + (functions.size() + 1) + " has no " + name + " tag");
         }
         return content;
     }
@@ -249,8 +262,22 @@ public final class Metallib {
         return newestLanguage;
     }
 
+    public List<Entry> functions() {
+        return List.copyOf(functions);
+    }
+
+    /** Returns the version of the container, such as {@code 1.2.7}. */
+    public String version() {
+        return (data.getChar(4) & ~MACOS_FLAG) + "." + (int) data.getChar(6) + "." + (int) data.getChar(8);
+    }
+
+    /** Returns the minor version of the OS that it was built for. */
+    public int osMinor() {
+        return Byte.toUnsignedInt(data.get(14));
+    }
+
     /** Returns the names of all functions, kernels or not. */
     public List<String> functionNames() {
-        return List.copyOf(functionNames);
+        return functions.stream().map(Entry::name).toList();
     }
 }

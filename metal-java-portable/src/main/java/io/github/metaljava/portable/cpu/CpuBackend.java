@@ -54,10 +54,6 @@ public final class CpuBackend implements Backend {
                 THREADGROUP_BYTES,
                 usable,
                 new MslVersion(3, 2),
-                new Capabilities(
-                        EnumSet.complementOf(EnumSet.of(Capabilities.Flag.PRECOMPILED_LIBRARIES)),
-                        Mappings.pageBytes(),
-                        0,
-                        0));
+                new Capabilities(EnumSet.allOf(Capabilities.Flag.class), Mappings.pageBytes(), 0, 0));
     }
 }

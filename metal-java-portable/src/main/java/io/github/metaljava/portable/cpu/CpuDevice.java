@@ -17,7 +17,10 @@ import io.github.metaljava.internal.spi.Footprint;
 import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TextureShape;
+import io.github.metaljava.portable.air.AirLibrary;
+import io.github.metaljava.portable.kernel.KernelSource;
 import io.github.metaljava.portable.matrix.Multiplier;
+import io.github.metaljava.portable.toolchain.Toolchain;
 
 /** One handle on the processor. */
 final class CpuDevice implements BackendDevice {
@@ -29,7 +32,8 @@ final class CpuDevice implements BackendDevice {
     CpuDevice(DeviceDescription description, KernelCompiler compiler) {
         this.description = description;
         this.compiler = compiler;
-        this.multiplier = new Multiplier(request -> new CpuLibrary(compiler.compile(request), compiler));
+        this.multiplier =
+                new Multiplier(request -> new CpuLibrary(KernelSource.of(compiler.compile(request)), compiler));
     }
 
     @Override
@@ -39,15 +43,16 @@ final class CpuDevice implements BackendDevice {
 
     @Override
     public BackendLibrary compile(CompileRequest request) throws CompileFailure {
-        return new CpuLibrary(compiler.compile(request), compiler);
+        return new CpuLibrary(KernelSource.of(compiler.compile(request)), compiler);
     }
 
     @Override
     public BackendLibrary load(byte[] metallib) throws CompileFailure {
-        throw new CompileFailure(
-                CompileFailure.Culprit.SOURCE,
-                "The CPU device cannot run a .metallib, which holds code for Apple's compiler. Compile the MSL source"
-                        + " instead.");
+        try {
+            return new CpuLibrary(AirLibrary.load(metallib, Toolchain.ofUser(), compiler::compile), compiler);
+        } catch (BackendFailure e) {
+            throw new CompileFailure(CompileFailure.Culprit.COMPILER, String.valueOf(e.getMessage()));
+        }
     }
 
     @Override

@@ -5,31 +5,34 @@ import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.ConstantValue;
 import io.github.metaljava.internal.spi.FunctionConstant;
+import io.github.metaljava.portable.kernel.KernelSource;
 import io.github.metaljava.portable.msl.MslLibrary;
 import java.util.List;
 
 /** A library whose kernels become machine code when they are asked for. */
 final class CpuLibrary implements BackendLibrary {
-    private final MslLibrary library;
+    private final KernelSource source;
     private final KernelCompiler compiler;
 
-    CpuLibrary(MslLibrary library, KernelCompiler compiler) {
-        this.library = library;
+    CpuLibrary(KernelSource source, KernelCompiler compiler) {
+        this.source = source;
         this.compiler = compiler;
     }
 
     @Override
     public List<String> kernelNames() {
-        return library.kernelNames();
+        return source.kernelNames();
     }
 
     @Override
     public List<FunctionConstant> functionConstants(String kernel) throws CompileFailure {
+        MslLibrary library = source.unitOf(kernel);
         return compiler.functionConstants(library, library.kernel(kernel));
     }
 
     @Override
     public BackendPipeline newPipeline(String kernel, List<ConstantValue> values) throws CompileFailure {
+        MslLibrary library = source.unitOf(kernel);
         return compiler.build(library, library.kernel(kernel), values);
     }
 

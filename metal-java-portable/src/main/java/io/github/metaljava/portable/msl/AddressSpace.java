@@ -25,6 +25,10 @@ public enum AddressSpace {
         return THREAD;
     }
 
+    public int number() {
+        return number;
+    }
+
     /** Returns the qualifier as clang spells it, in source and in diagnostics. */
     String attribute() {
         return attribute(number);

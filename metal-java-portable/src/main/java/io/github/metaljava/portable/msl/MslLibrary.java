@@ -51,6 +51,15 @@ public final class MslLibrary {
         }
     }
 
+    /** Takes one kernel from another compiler, whose IR follows this front end's conventions. */
+    public MslLibrary(
+            IrModule module, FloatMath math, KernelDeclaration kernel, Map<String, FunctionConstant> bySymbol) {
+        this.module = module;
+        this.math = math;
+        kernels.put(kernel.name(), kernel);
+        constants.putAll(bySymbol);
+    }
+
     private void read(String symbol, List<Annotation> annotations, List<String> errors) {
         if (Annotation.find(annotations, "kernel").isPresent()) {
             module.function(symbol).ifPresent(function -> readKernel(function, annotations, errors));

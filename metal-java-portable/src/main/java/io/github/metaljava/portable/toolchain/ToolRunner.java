@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Runs clang and lld as processes of their own, where a crash harms nobody. */
 public final class ToolRunner {
@@ -33,7 +34,18 @@ public final class ToolRunner {
         List<String> all = new ArrayList<>(arguments);
         all.addAll(List.of("-o", "-", "-"));
         try {
-            return run(toolchain.clang(), all, input.getBytes(UTF_8), author);
+            return run(toolchain.clang(), all, input.getBytes(UTF_8), author, null);
+        } catch (BackendFailure e) {
+            throw new CompileFailure(Culprit.COMPILER, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Runs clang on input that may be made to exhaust the machine, and stops it when it oversteps its allowance. */
+    public byte[] clang(List<String> arguments, byte[] input, Allowance allowance) throws CompileFailure, IOException {
+        List<String> all = new ArrayList<>(arguments);
+        all.addAll(List.of("-o", "-", "-"));
+        try {
+            return run(toolchain.clang(), all, input, Culprit.SOURCE, allowance);
         } catch (BackendFailure e) {
             throw new CompileFailure(Culprit.COMPILER, String.valueOf(e.getMessage()));
         }
@@ -45,13 +57,14 @@ public final class ToolRunner {
         // Without "-z now", a missing symbol would end the JVM when it is first called.
         all.addAll(List.of("-shared", "-z", "now", "-z", "noexecstack", "--threads=1", "-o", "-", "/dev/stdin"));
         try {
-            return run(toolchain.linker(), all, object, Culprit.COMPILER);
+            return run(toolchain.linker(), all, object, Culprit.COMPILER, null);
         } catch (BackendFailure e) {
             throw new CompileFailure(Culprit.COMPILER, String.valueOf(e.getMessage()));
         }
     }
 
-    private byte[] run(Path program, List<String> arguments, byte[] input, Culprit author)
+    private byte[] run(
+            Path program, List<String> arguments, byte[] input, Culprit author, @Nullable Allowance allowance)
             throws CompileFailure, IOException {
         // Files instead of pipes: nothing can block, and no thread is needed to drain them.
         try (ScratchFile in = toolchain.cache().newScratchFile();
@@ -65,7 +78,7 @@ public final class ToolRunner {
                     .redirectError(log.path().toFile());
             builder.command().addFirst(program.toString());
             isolate(builder.environment(), program);
-            int status = await(builder.start());
+            int status = await(builder.start(), allowance, out.path(), log.path());
             if (status == 0) {
                 return Files.readAllBytes(out.path());
             }
@@ -87,8 +100,11 @@ public final class ToolRunner {
         }
     }
 
-    private static int await(Process process) throws CompileFailure {
+    private static int await(Process process, @Nullable Allowance allowance, Path... outputs) throws CompileFailure {
         try {
+            if (allowance != null) {
+                allowance.enforce(process, outputs);
+            }
             return process.waitFor();
         } catch (InterruptedException _) {
             process.destroyForcibly();

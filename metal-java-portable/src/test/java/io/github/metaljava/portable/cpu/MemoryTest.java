@@ -13,9 +13,7 @@ import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendHeap;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendTexture;
-import io.github.metaljava.internal.spi.Capabilities;
 import io.github.metaljava.internal.spi.CommandList;
-import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TexelFormat;
@@ -224,14 +222,5 @@ class MemoryTest extends Rig {
         assertEquals(0, heap.largestFreeBytes(1));
         texture.release();
         assertEquals(heap.byteSize(), heap.largestFreeBytes(1));
-    }
-
-    @Test
-    void aPrecompiledLibraryIsNeitherPromisedNorLoaded() {
-        assertFalse(device.description().capabilities().has(Capabilities.Flag.PRECOMPILED_LIBRARIES));
-        assertMentions(
-                assertThrows(CompileFailure.class, () -> device.load(new byte[88]))
-                        .getMessage(),
-                "Compile the MSL source");
     }
 }

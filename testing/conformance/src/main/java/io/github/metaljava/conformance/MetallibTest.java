@@ -3,10 +3,13 @@ package io.github.metaljava.conformance;
 import static io.github.metaljava.conformance.Refusals.assertMentions;
 import static io.github.metaljava.conformance.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.github.metaljava.CompileException;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceFeature;
+import io.github.metaljava.Library;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -16,12 +19,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Files that no device may load. A file that loads needs Apple's compiler, so it is not part of this suite. */
+/** Files that no device may run. One that runs on Metal needs Apple's compiler, so it is not part of this suite. */
 @ExtendWith(FreshDevice.class)
 final class MetallibTest {
     private static final int MACOS = 0x8001;
@@ -94,10 +98,15 @@ final class MetallibTest {
     }
 
     @Test
-    void aFileForAFutureMacOsIsTooNewWhereFilesLoadAtAll(Device device) {
+    void aFileForAFutureMacOsIsTooNewOnlyForMetal(Device device) {
         byte[] future = container(MACOS, 99);
-        if (device.info().supports(DeviceFeature.PRECOMPILED_LIBRARIES)) {
+        if (device.info().id().startsWith("apple")) {
             assertRefused("language-version-too-new", () -> device.load(future), "macOS 99");
+        } else if (device.info().supports(DeviceFeature.PRECOMPILED_LIBRARIES)) {
+            Library library = device.load(future);
+            assertEquals(List.of("k"), library.kernelNames());
+            assertMentions(
+                    assertThrows(CompileException.class, () -> library.pipeline("k")), "'k'", "not LLVM bitcode");
         } else {
             assertRefused("feature-unsupported", () -> device.load(future), "PRECOMPILED_LIBRARIES");
         }

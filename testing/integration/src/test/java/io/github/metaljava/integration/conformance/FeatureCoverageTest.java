@@ -8,7 +8,6 @@ import static io.github.metaljava.DeviceFeature.MATRIX_MULTIPLICATION;
 import static io.github.metaljava.DeviceFeature.NATIVE_HANDLES;
 import static io.github.metaljava.DeviceFeature.NO_COPY_BUFFERS;
 import static io.github.metaljava.DeviceFeature.PLACEMENT_HEAPS;
-import static io.github.metaljava.DeviceFeature.PRECOMPILED_LIBRARIES;
 import static io.github.metaljava.DeviceFeature.SHARED_HEAPS;
 import static io.github.metaljava.DeviceFeature.SIMDGROUP_MATRICES;
 import static io.github.metaljava.DeviceFeature.SIMD_REDUCTIONS;
@@ -64,7 +63,7 @@ class FeatureCoverageTest {
 
     @Test
     void theCpuDeviceLacksOnlyWhatNeedsMetalItself() {
-        assertLacksOnly("cpu", PRECOMPILED_LIBRARIES, NATIVE_HANDLES);
+        assertLacksOnly("cpu", NATIVE_HANDLES);
     }
 
     @Test

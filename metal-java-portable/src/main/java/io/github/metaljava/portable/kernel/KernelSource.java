@@ -1,0 +1,28 @@
+package io.github.metaljava.portable.kernel;
+
+import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.portable.msl.MslLibrary;
+import java.util.List;
+
+/** Where a device gets its kernels, whether they came as source or precompiled. */
+public interface KernelSource {
+    List<String> kernelNames();
+
+    /** Returns a translation unit that has this kernel. */
+    MslLibrary unitOf(String kernel) throws CompileFailure;
+
+    /** Returns the kernels of one translation unit. */
+    static KernelSource of(MslLibrary unit) {
+        return new KernelSource() {
+            @Override
+            public List<String> kernelNames() {
+                return unit.kernelNames();
+            }
+
+            @Override
+            public MslLibrary unitOf(String kernel) {
+                return unit;
+            }
+        };
+    }
+}
