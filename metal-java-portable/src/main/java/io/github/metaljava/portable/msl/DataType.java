@@ -114,9 +114,9 @@ public record DataType(ReflectedType reflected, long size, long alignment) {
         }
         String mangled = type.text("identifier");
         List<Node> arguments = type.nodes("templateParams");
-        boolean packed = mangled.startsWith("_ZTSN5metal10packed_vecI");
+        boolean packed = mangled.startsWith("_ZTSN5metal9__vectors10packed_vecI");
         boolean matrix = mangled.startsWith("_ZTSN5metal6matrixI");
-        if ((packed || matrix || mangled.startsWith("_ZTSN5metal3vecI"))
+        if ((packed || matrix || mangled.startsWith("_ZTSN5metal9__vectors3vecI"))
                 && in(arguments.getFirst(), "type", pointees).reflected instanceof ReflectedType.Numeric element) {
             int columns = matrix ? (int) arguments.get(1).number("value") : 1;
             int rows = (int) arguments.getLast().number("value");

@@ -147,6 +147,7 @@ public final class FrontEnd {
                     .replaceAll("(?m)^In file included from .*\\n", "")
                     .replace(folder.subfolder(standardLibrary.folderName()) + "/", "")
                     .replace(Rewriter.NOT_A_KEYWORD, "")
+                    .replace("__vectors::", "")
                     .replace("const " + AddressSpace.CONSTANT.attribute(), "constant");
             for (AddressSpace space : AddressSpace.values()) {
                 log = log.replace(space.attribute(), space.toString());

@@ -98,7 +98,7 @@ class SimdTest extends Rig {
     void shufflesMoveWholeValuesAndKeepTheirOwnAtTheEdges() throws Exception {
         expect(
                 """
-                r = simd_shuffle_up(t, 2) + 100 * (simd_shuffle_down(ulong(t) << 40, 5) >> 40)
+                r = simd_shuffle_up(t, 2) + 100 * simd_shuffle_down(uint2(0, t), 5).y
                         + 10000 * simd_shuffle_xor(short3(0, 0, t), 1).z + 1000000 * quad_broadcast(t, 1);""",
                 t -> (t % 32 >= 2 ? t - 2 : t)
                         + 100 * (t % 32 + 5 >= 32 ? t : activeOrZero(t + 5))

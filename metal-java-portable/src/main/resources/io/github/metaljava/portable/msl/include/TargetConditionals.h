@@ -1,0 +1,14 @@
+// The portable devices answer as a Mac does.
+#pragma once
+#ifndef __METAL_PRECOMPILING__
+
+#define TARGET_OS_MAC 1
+#define TARGET_OS_OSX 1
+#define TARGET_OS_IPHONE 0
+#define TARGET_OS_IOS 0
+#define TARGET_OS_TV 0
+#define TARGET_OS_MACCATALYST 0
+#define TARGET_OS_SIMULATOR 0
+#define TARGET_OS_VISION 0
+
+#endif
