@@ -6,11 +6,9 @@ import io.github.metaljava.samples.blur.Picture;
 import io.github.metaljava.samples.blur.PngFiles;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "blur", description = "Blur a PNG through textures and threadgroup memory.")
@@ -29,12 +27,9 @@ final class BlurCommand extends SampleCommand {
 
     @Override
     int run(Device device, PrintWriter out, PrintWriter err) {
-        if (!(sigma >= GaussianBlur.SMALLEST_SIGMA && sigma <= GaussianBlur.LARGEST_SIGMA)) {
-            throw new ParameterException(
-                    Objects.requireNonNull(spec).commandLine(),
-                    "--sigma must be from %s to %s."
-                            .formatted(GaussianBlur.SMALLEST_SIGMA, GaussianBlur.LARGEST_SIGMA));
-        }
+        require(
+                sigma >= GaussianBlur.SMALLEST_SIGMA && sigma <= GaussianBlur.LARGEST_SIGMA,
+                "--sigma must be from %s to %s.".formatted(GaussianBlur.SMALLEST_SIGMA, GaussianBlur.LARGEST_SIGMA));
         try {
             Picture picture = PngFiles.read(input);
             PngFiles.checkApart(input, output);

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** A sample that is lent the chosen device. Closing the device afterwards frees all that the sample made. */
@@ -21,6 +22,13 @@ abstract class SampleCommand implements Callable<Integer> {
 
     /** Returns the exit status. */
     abstract int run(Device device, PrintWriter out, PrintWriter err);
+
+    /** Refuses the command line unless the condition holds. */
+    final void require(boolean condition, String complaint) {
+        if (!condition) {
+            throw new ParameterException(Objects.requireNonNull(spec).commandLine(), complaint);
+        }
+    }
 
     @Override
     public final Integer call() {

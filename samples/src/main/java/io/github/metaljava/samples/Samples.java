@@ -1,8 +1,11 @@
 package io.github.metaljava.samples;
 
 import io.github.metaljava.MetalException;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -18,7 +21,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
         customSynopsis = "samples/run NAME [--device ID] [ARGUMENT...]",
         description = "Runs a sample of metal-java. For its arguments, see samples/run NAME --help.",
         commandListHeading = "Samples:%n",
-        subcommands = {HelloCommand.class, DigitsCommand.class, BlurCommand.class, MistakesCommand.class})
+        subcommands = {
+            HelloCommand.class,
+            DigitsCommand.class,
+            BlurCommand.class,
+            LlamaCommand.class,
+            EnsembleCommand.class,
+            MistakesCommand.class
+        })
 public final class Samples {
     @Option(
             names = {"-h", "--help"},
@@ -30,9 +40,14 @@ public final class Samples {
     private Samples() {}
 
     public static void main(String[] arguments) {
-        PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
-        PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
-        System.exit(run(out, err, arguments));
+        System.exit(run(writer(System.out), writer(System.err), arguments));
+    }
+
+    /** Where no locale is set the JVM assumes ASCII, and would print a question mark for any other character. */
+    private static PrintWriter writer(PrintStream stream) {
+        Charset charset = stream.charset();
+        return new PrintWriter(
+                stream, true, charset.equals(StandardCharsets.US_ASCII) ? StandardCharsets.UTF_8 : charset);
     }
 
     /** Returns 0 for success, 1 if the sample could not do its work, and 2 for a wrong command line. */

@@ -16,7 +16,7 @@ class CommandLineTest {
 
         assertEquals(0, help.status());
         assertEquals("", help.err());
-        for (String name : List.of("hello", "digits", "blur", "mistakes")) {
+        for (String name : List.of("hello", "digits", "blur", "llama", "ensemble", "mistakes")) {
             assertTrue(help.out().contains("\n  " + name + " "), help.out());
         }
     }
@@ -45,6 +45,12 @@ class CommandLineTest {
             blur in.png         | Missing required parameter: 'OUT.png'
             blur a b --sigma 0  | --sigma must be from 0.5 to 100
             blur a b --sigma NaN| --sigma must be from 0.5 to 100
+            llama model.bin     | Missing required parameter: 'TOKENIZER'
+            llama a b --steps 0 | --steps must be at least 1
+            llama a b --temperature -1  | --temperature must be 0 or more
+            llama a b --temperature NaN | --temperature must be 0 or more
+            ensemble --members 0        | --members must be from 1 to
+            ensemble --width 1025       | --width must be from 1 to 1024
             """)
     void aWrongCommandLineIsAUsageError(String line, String complaint) {
         Outcome outcome = Outcome.ofSamples(line.split(" "));

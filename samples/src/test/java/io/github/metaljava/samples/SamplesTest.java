@@ -3,11 +3,14 @@ package io.github.metaljava.samples;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.metaljava.samples.llama.SmallModel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +34,60 @@ class SamplesTest {
         assertEquals(30, lines.stream().filter(line -> line.startsWith("epoch")).count());
         Matcher last = Pattern.compile("test accuracy: (\\d+\\.\\d)%").matcher(lines.getLast());
         assertTrue(last.matches() && Double.parseDouble(last.group(1)) >= 95, outcome.out());
+    }
+
+    @Test
+    void theEnsembleFitsTheSineWhereItHasDataAndSpreadsWhereItHasNone() {
+        Outcome outcome = Outcome.ofSamples("ensemble", "--members", "33");
+
+        assertEquals("", outcome.err());
+        assertEquals(0, outcome.status());
+        // Each row is x, sin(x), the mean and the spread.
+        List<double[]> rows = outcome.out()
+                .lines()
+                .skip(2)
+                .limit(13)
+                .map(line -> Stream.of(line.trim().split(" +"))
+                        .limit(4)
+                        .mapToDouble(Double::parseDouble)
+                        .toArray())
+                .toList();
+        for (double[] row : rows.subList(4, 9)) {
+            assertEquals(Math.sin(row[0]), row[2], 0.15, outcome.out());
+            assertTrue(2 * row[3] < rows.getLast()[3], outcome.out());
+        }
+        assertTrue(outcome.out().contains("in a local array: 0.000"), outcome.out());
+    }
+
+    @Test
+    void llamaPrintsAUtf8PromptWhereNoLocaleIsSet() throws Exception {
+        SmallModel model = new SmallModel(scratch, SmallModel.Classifier.OWN);
+        // The real script, with a launcher that builds nothing.
+        Path run = Files.createDirectory(scratch.resolve("samples")).resolve("run");
+        Files.copy(Path.of(System.getProperty("project.root"), "samples", "run"), run);
+        Path launch = Files.createDirectory(scratch.resolve("bin")).resolve("launch");
+        Files.writeString(launch, "#!/bin/sh\nshift\nexec \"$JAVA\" --enable-native-access=ALL-UNNAMED \"$@\"\n");
+        assertTrue(launch.toFile().setExecutable(true));
+        Path prompt = Files.writeString(scratch.resolve("prompt"), "café 🐶");
+        ProcessBuilder command = new ProcessBuilder(
+                "bash",
+                "-c",
+                "bash \"$0\" llama \"$1\" \"$2\" --prompt \"$(cat \"$3\")\"",
+                run.toString(),
+                model.checkpoint().toString(),
+                model.tokenizer().toString(),
+                prompt.toString());
+        command.environment().keySet().removeIf(name -> name.matches("LANG|LC_.*"));
+        command.environment()
+                .put(
+                        "JAVA",
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+
+        Outcome outcome = Outcome.of(command, scratch);
+
+        assertEquals(0, outcome.status(), outcome.err());
+        assertTrue(outcome.out().startsWith("café 🐶"), outcome.out());
     }
 
     @Test

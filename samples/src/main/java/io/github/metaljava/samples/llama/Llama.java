@@ -1,0 +1,70 @@
+package io.github.metaljava.samples.llama;
+
+import io.github.metaljava.CompileOptions;
+import io.github.metaljava.Device;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** Continues a text with a model. */
+public final class Llama {
+    /** How many tokens went through the model, and how long they took. Loading and compiling are not counted. */
+    public record Pace(int tokens, Duration elapsed) {
+        public double tokensPerSecond() {
+            return tokens * 1e9 / Math.max(1, elapsed.toNanos());
+        }
+    }
+
+    private final Checkpoint checkpoint;
+    private final Tokenizer tokenizer;
+
+    /** Checks both files, and reads none of the weights. */
+    public Llama(Path checkpointFile, Path tokenizerFile) {
+        checkpoint = Checkpoint.open(checkpointFile);
+        tokenizer = Tokenizer.read(tokenizerFile, checkpoint.dimensions().vocabulary());
+    }
+
+    /** Returns the most steps that the model can take. */
+    public int context() {
+        return checkpoint.dimensions().context();
+    }
+
+    /**
+     * Prints the prompt and its continuation as they come. Each step reads one token, the prompt's included, and prints
+     * the next. It stops early at the end of the model's context, when the model ends the text, or when nobody reads.
+     */
+    public Pace write(Device device, String prompt, int steps, TokenChooser chooser, PrintWriter out) {
+        int[] known = tokenizer.encode(prompt);
+        if (known.length > context()) {
+            throw new LlamaException("The prompt is too long: it takes %s tokens, and the model's context holds %s."
+                    .formatted(known.length, context()));
+        }
+        if (known.length > steps) {
+            throw new LlamaException(
+                    "The prompt is too long for %s steps: it alone takes %s. Ask for more with --steps."
+                            .formatted(steps, known.length));
+        }
+        int limit = Math.min(steps, context());
+        Transformer model = new Transformer(device, CompileOptions.defaults(), checkpoint, limit);
+        TextStream text = new TextStream(out);
+
+        long start = System.nanoTime();
+        int token = known[0];
+        int taken = 0;
+        while (taken < limit) {
+            int next;
+            if (++taken < known.length) {
+                model.read(token);
+                next = known[taken];
+            } else {
+                next = chooser.choose(model.predict(token));
+            }
+            if (next == Tokenizer.BEGIN || next == Tokenizer.END || !text.write(tokenizer.decode(token, next))) {
+                break;
+            }
+            token = next;
+        }
+        text.finish();
+        return new Pace(taken, Duration.ofNanos(System.nanoTime() - start));
+    }
+}
