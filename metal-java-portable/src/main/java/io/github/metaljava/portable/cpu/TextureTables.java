@@ -45,6 +45,7 @@ final class TextureTables {
         if (pipeline.textures().calls().isEmpty()) {
             return;
         }
+        pipeline.textures().requireBindable(pipeline.name());
         Descriptors descriptors = Descriptors.emptied(dispatch);
         for (FlatTextures.Argument argument : pipeline.textures().arguments()) {
             Handle handle = argument.handle();

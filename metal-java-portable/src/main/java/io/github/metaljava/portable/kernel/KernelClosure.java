@@ -54,7 +54,7 @@ public final class KernelClosure {
         if (functions.containsKey(symbol) || variables.containsKey(symbol) || Intrinsics.isProvided(symbol)) {
             return;
         }
-        Optional<Function> function = library.module().function(symbol);
+        Optional<Function> function = library.function(symbol, user);
         if (function.isPresent()) {
             visitFunction(function.get(), user);
             return;

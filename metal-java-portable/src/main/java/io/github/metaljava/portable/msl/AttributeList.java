@@ -8,7 +8,7 @@ final class AttributeList {
             "kernel", "host_name", "max_total_threads_per_threadgroup", "buffer", "threadgroup", "texture", "sampler");
 
     /** These mean nothing to this device. They are kept, so that a kernel that has one can be told so. */
-    static final Set<String> UNSUPPORTED = Set.of("stage_in", "grid_origin", "grid_size", "threadgroup_imageblock");
+    static final Set<String> UNSUPPORTED = Set.of("stage_in", "grid_size", "threadgroup_imageblock");
 
     private final Draft draft;
     private final int start;
@@ -25,7 +25,20 @@ final class AttributeList {
         return "__attribute__((annotate(\"" + name + "\"";
     }
 
-    void rewrite(boolean onParameter) {
+    /** Returns whether the list that starts here says anything about a kernel's inputs. */
+    static boolean hasMetalAttribute(Draft draft, int start) {
+        return draft.split(start + 2, draft.closing(start + 1)).stream()
+                .map(each -> draft.text(each.first()))
+                .anyMatch(name -> isAnnotated(name) || name.equals("function_constant") || name.equals("grid_origin"));
+    }
+
+    private static boolean isAnnotated(String name) {
+        return ANNOTATED.contains(name)
+                || UNSUPPORTED.contains(name)
+                || ThreadAttribute.named(name).isPresent();
+    }
+
+    void rewrite(boolean atProgramScope) {
         if (!draft.token(end - 1).is("]") || draft.closing(start + 1) != end - 1) {
             return;
         }
@@ -38,23 +51,21 @@ final class AttributeList {
             while (last + 1 < end - 1 && !draft.token(last + 1).is(",")) {
                 last = draft.closing(last + 1);
             }
-            rewriteOne(first, last, onParameter);
+            rewriteOne(first, last, atProgramScope);
             draft.replace(last + 1, "");
             first = last + 2;
         }
     }
 
-    private void rewriteOne(int first, int last, boolean onParameter) {
+    private void rewriteOne(int first, int last, boolean atProgramScope) {
         String name = draft.token(first).text();
-        if (name.equals("function_constant") && onParameter) {
+        if (name.equals("function_constant") && !atProgramScope) {
             // The value is not known yet, but the address is a constant.
             annotate(first, last, "enabled_by", ", &");
         } else if (name.equals("function_constant")) {
             annotate(first, last, name, ",");
             initialiseFunctionConstant(first);
-        } else if (ANNOTATED.contains(name)
-                || UNSUPPORTED.contains(name)
-                || ThreadAttribute.named(name).isPresent()) {
+        } else if (isAnnotated(name)) {
             annotate(first, last, name, ",");
         } else {
             draft.surround(first, "[[", "");

@@ -51,6 +51,11 @@ public record DataType(ReflectedType reflected, long size, long alignment) {
                 : Optional.of(type);
     }
 
+    /** Returns the name of a variable or a member as the user wrote it. */
+    static String nameOf(Node declaration) {
+        return declaration.text("name").replace(Rewriter.NOT_A_KEYWORD, "").replace(KernelInputs.MEMBER, ".");
+    }
+
     static boolean isConst(Node type) {
         String tag = type.text("tag");
         return tag.equals("DW_TAG_const_type")
@@ -112,6 +117,10 @@ public record DataType(ReflectedType reflected, long size, long alignment) {
         if (type.text("flags").contains("DIFlagFwdDecl")) {
             return new DataType(new ReflectedType.Opaque("incomplete type"), 0, 0);
         }
+        Optional<ReflectedType> handle = HandleType.stored(type);
+        if (handle.isPresent()) {
+            return new DataType(handle.get(), Long.BYTES, Long.BYTES);
+        }
         String mangled = type.text("identifier");
         List<Node> arguments = type.nodes("templateParams");
         boolean packed = mangled.startsWith("_ZTSN5metal9__vectors10packed_vecI");
@@ -146,7 +155,7 @@ public record DataType(ReflectedType reflected, long size, long alignment) {
             } else {
                 ReflectedType reflected =
                         flags.contains("BitField") ? new ReflectedType.Opaque("bit field") : member.reflected;
-                members.add(new ReflectedType.Member(element.text("name"), offset, reflected));
+                members.add(new ReflectedType.Member(nameOf(element), offset, reflected));
             }
             // Debug information does not say that a struct is packed, but its size shows it.
             long wanted = Math.max(member.alignment, element.number("align") / 8);

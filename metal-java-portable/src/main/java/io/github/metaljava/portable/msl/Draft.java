@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Preprocessed source whose tokens are being replaced. Clang will still see each token at its own line and column. */
@@ -141,6 +142,13 @@ final class Draft {
             parts.add(new Span(start, end));
         }
         return parts;
+    }
+
+    /** Returns the tokens from {@code first} up to but not including {@code end}, as they now stand, on one line. */
+    String respelled(int first, int end) {
+        return IntStream.range(first, end)
+                .mapToObj(i -> replacements.getOrDefault(i, text(i)) + (touches(i) && !isReplaced(i) ? "" : " "))
+                .collect(Collectors.joining());
     }
 
     /** Takes tokens out for good: whatever replaces them later is dropped too. */

@@ -18,8 +18,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
@@ -73,7 +73,7 @@ public final class FrontEnd {
         String source = Rewriter.rewrite(text, request.language(), Set.of());
         byte[] ir = cache.get(
                 key(join(TRANSLATION, CODE_GENERATION), source),
-                () -> readably(() -> translate(text, request.language(), source)));
+                () -> readably(() -> checked(translate(text, request.language(), source))));
         return new MslLibrary(new IrModule(new String(ir, UTF_8)), request.math());
     }
 
@@ -118,6 +118,15 @@ public final class FrontEnd {
         }
     }
 
+    /** Only IR that passes reaches the cache, so it is checked once. */
+    private byte[] checked(byte[] ir) throws CompileFailure {
+        List<String> errors = SpaceConversions.find(new String(ir, UTF_8), standardLibrary.folderName());
+        if (!errors.isEmpty()) {
+            throw new CompileFailure(Culprit.SOURCE, String.join("\n", errors));
+        }
+        return ir;
+    }
+
     private Path precompiledHeader() throws CompileFailure, IOException {
         installing.lock();
         try {
@@ -148,6 +157,10 @@ public final class FrontEnd {
                     .replace(folder.subfolder(standardLibrary.folderName()) + "/", "")
                     .replace(Rewriter.NOT_A_KEYWORD, "")
                     .replace("__vectors::", "")
+                    .replace(KernelInputs.MEMBER, ".")
+                    .replace(
+                            "'annotate' attribute requires parameter 1 to be a constant expression",
+                            "on this device an attribute needs a constant expression, which a function constant is not")
                     .replace("const " + AddressSpace.CONSTANT.attribute(), "constant");
             for (AddressSpace space : AddressSpace.values()) {
                 log = log.replace(space.attribute(), space.toString());

@@ -5,10 +5,8 @@ import io.github.metaljava.internal.spi.ReflectedType;
 import io.github.metaljava.internal.spi.TextureKind;
 import io.github.metaljava.portable.ir.Metadata.Node;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A texture, a sampler or an array of either, read from debug information.
@@ -71,22 +69,35 @@ public record HandleType(ReflectedType reflected, int count) {
                 kind, element.scalar(), access != WRITE, access == WRITE || access == READ_WRITE, count);
     }
 
-    /** Returns whether a texture or a sampler can be reached from a type, through members and pointers. */
-    static boolean occursIn(Node type) {
-        return occursIn(type, new HashSet<>());
+    /** Returns the name of a type from the header {@code __metal_absent}, also for an array of them. */
+    static Optional<String> absent(Node declared) {
+        return DataType.unqualified(declared).flatMap(type -> {
+            if (isArray(type)) {
+                return type.nodes("templateParams").getFirst().node("type").flatMap(HandleType::absent);
+            }
+            return type.text("identifier").startsWith(IN_METAL + "8__absent")
+                    ? Optional.of(type.text("name").replaceFirst("<.*", ""))
+                    : Optional.empty();
+        });
     }
 
-    private static boolean occursIn(Node type, Set<Node> seen) {
-        if (!seen.add(type)) {
-            return false;
-        }
-        if (type.text("identifier").startsWith(IN_METAL) && !isArray(type)) {
-            return single(type, 1).isPresent();
-        }
-        return type.node("baseType").filter(base -> occursIn(base, seen)).isPresent()
-                || type.nodes("elements").stream()
-                        .filter(member -> !member.text("flags").contains("StaticMember"))
-                        .anyMatch(member -> occursIn(member, seen));
+    /** Returns what reflection shows of a texture or a sampler that is stored in a buffer. */
+    static Optional<ReflectedType> stored(Node type) {
+        return single(type, 1)
+                .map(HandleType::table)
+                .or(() -> isArray(type) ? Optional.empty() : absent(type))
+                .map(ReflectedType.Opaque::new);
+    }
+
+    /** Returns whether a texture or a sampler can be reached from a type, through members and pointers. */
+    public static boolean occursIn(ReflectedType type) {
+        return switch (type) {
+            case ReflectedType.Struct struct -> struct.members().stream().anyMatch(each -> occursIn(each.type()));
+            case ReflectedType.Array array -> occursIn(array.element());
+            case ReflectedType.Pointer pointer -> occursIn(pointer.element());
+            case ReflectedType.Opaque(String name) -> name.equals("texture") || name.equals("sampler");
+            default -> false;
+        };
     }
 
     public Binding.Kind kind() {

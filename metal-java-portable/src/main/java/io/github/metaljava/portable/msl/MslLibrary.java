@@ -25,14 +25,23 @@ import java.util.OptionalLong;
 public final class MslLibrary {
     private static final int LAST_CONSTANT_INDEX = 65535;
 
+    /** How the header {@code __metal_absent} names what it only declares. */
+    private static final String ABSENT = "__metal_absent_";
+
     private final IrModule module;
     private final FloatMath math;
     private final Map<String, KernelDeclaration> kernels = new LinkedHashMap<>();
     private final Map<String, FunctionConstant> constants = new HashMap<>();
+    private final Map<String, Parameter> inputs = new LinkedHashMap<>();
+    private final ProgramScopeInputs programScope;
+
+    /** Why a kernel cannot be built, by its name. The others in its library still can. */
+    private final Map<String, String> unsupported = new HashMap<>();
 
     MslLibrary(IrModule module, FloatMath math) throws CompileFailure {
         this.module = module;
         this.math = math;
+        this.programScope = new ProgramScopeInputs(module, inputs);
         Map<String, List<Annotation>> annotated = new LinkedHashMap<>();
         for (Value entry : module.variable("llvm.global.annotations")
                 .map(Variable::initializer)
@@ -44,7 +53,11 @@ public final class MslLibrary {
             }
         }
         List<String> errors = new ArrayList<>();
-        annotated.forEach((symbol, annotations) -> read(symbol, annotations, errors));
+        annotated.forEach((symbol, annotations) ->
+                module.variable(symbol).ifPresent(variable -> readVariable(variable, annotations, errors)));
+        annotated.forEach((symbol, annotations) -> Annotation.find(annotations, "kernel")
+                .flatMap(_ -> module.function(symbol))
+                .ifPresent(function -> readKernel(function, annotations, errors)));
         if (!errors.isEmpty()) {
             throw new CompileFailure(
                     Culprit.SOURCE, String.join("\n", errors.stream().distinct().toList()));
@@ -56,23 +69,21 @@ public final class MslLibrary {
             IrModule module, FloatMath math, KernelDeclaration kernel, Map<String, FunctionConstant> bySymbol) {
         this.module = module;
         this.math = math;
+        this.programScope = new ProgramScopeInputs(module, inputs);
         kernels.put(kernel.name(), kernel);
         constants.putAll(bySymbol);
     }
 
-    private void read(String symbol, List<Annotation> annotations, List<String> errors) {
-        if (Annotation.find(annotations, "kernel").isPresent()) {
-            module.function(symbol).ifPresent(function -> readKernel(function, annotations, errors));
-        } else if (module.variable(symbol).isPresent()) {
-            Annotation annotation = annotations.getFirst();
-            if (annotation.name().equals("function_constant")) {
-                readConstant(symbol, annotation, errors);
-            } else {
-                errors.add(annotation
-                        .line()
-                        .error("[[" + annotation.name() + "]] on a variable is not supported on this device"));
-            }
+    private void readVariable(Variable variable, List<Annotation> annotations, List<String> errors) {
+        Annotation first = annotations.getFirst();
+        if (first.name().equals("function_constant")) {
+            readConstant(variable.name(), first, errors);
+            return;
         }
+        ParameterReader reader = new ParameterReader(module, errors);
+        reader.read(variable, debugInfo(variable.name()), annotations)
+                .ifPresent(input -> inputs.put(variable.name(), input));
+        errors.addAll(reader.lacks());
     }
 
     private void readKernel(Function function, List<Annotation> annotations, List<String> errors) {
@@ -81,7 +92,7 @@ public final class MslLibrary {
         String name = Annotation.find(annotations, "host_name")
                 .flatMap(annotation -> annotation.arguments().stream().findFirst())
                 .flatMap(module::string)
-                .orElseGet(() -> qualifiedName(debugInfo));
+                .orElseGet(() -> qualifiedName(debugInfo).replaceFirst("<.*", ""));
         if (!function.returnType().equals(Type.VOID)) {
             errors.add(line.error("kernel '" + name + "' must return void"));
             return;
@@ -92,7 +103,11 @@ public final class MslLibrary {
         if (maxThreads.orElse(1) < 1) {
             errors.add(line.error("max_total_threads_per_threadgroup needs a positive integer"));
         }
-        List<Parameter> parameters = new ParameterReader(module, errors).read(function, debugInfo, line);
+        ParameterReader reader = new ParameterReader(module, errors);
+        List<Parameter> parameters = reader.read(function, debugInfo, line, programScope.parametersOf(function.name()));
+        if (!reader.lacks().isEmpty()) {
+            unsupported.put(name, String.join("\n", reader.lacks()));
+        }
         KernelDeclaration kernel = new KernelDeclaration(name, function.name(), line, maxThreads, parameters);
         // Parameters that function constants enable may share an index, as long as only one is enabled.
         errors.addAll(KernelDeclaration.clashes(kernel.resources().stream()
@@ -138,7 +153,7 @@ public final class MslLibrary {
                                 && !scope.text("name").isEmpty())
                         .map(namespace -> qualifiedName(namespace) + "::")
                         .orElse("")
-                + declaration.text("name");
+                + DataType.nameOf(declaration);
     }
 
     public IrModule module() {
@@ -158,7 +173,27 @@ public final class MslLibrary {
         if (kernel == null) {
             throw new CompileFailure(Culprit.SOURCE, "The library has no kernel named '" + name + "'.");
         }
+        if (unsupported.containsKey(name)) {
+            throw new CompileFailure(Culprit.SOURCE, unsupported.get(name));
+        }
         return kernel;
+    }
+
+    /**
+     * Returns a private copy of a function, if it has a body. What it uses at program scope has become parameters.
+     *
+     * @param user the line that refers to it
+     * @throws CompileFailure if it is a part of MSL that the portable devices lack
+     */
+    public Optional<Function> function(String symbol, SourceLine user) throws CompileFailure {
+        if (symbol.startsWith(ABSENT)) {
+            throw new CompileFailure(
+                    Culprit.SOURCE,
+                    user.error("'" + symbol.substring(ABSENT.length()) + "' is not supported on this device"));
+        }
+        boolean isKernel = !inputs.isEmpty()
+                && kernels.values().stream().anyMatch(each -> each.symbol().equals(symbol));
+        return module.function(symbol).map(function -> programScope.pass(function, isKernel));
     }
 
     /** Returns the function constant that a global variable is. Whether it is required depends on the kernel. */

@@ -11,6 +11,7 @@ import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.ir.Variable;
 import io.github.metaljava.portable.msl.Parameter.Resource;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,6 +30,7 @@ final class ParameterReader {
 
     private final IrModule module;
     private final List<String> errors;
+    private final List<String> lacks = new ArrayList<>();
 
     /** One parameter, before it is understood. */
     private record Declared(String name, SourceLine line, Node variable, Type type, List<Annotation> annotations) {}
@@ -38,27 +40,44 @@ final class ParameterReader {
         this.errors = errors;
     }
 
-    List<Parameter> read(Function kernel, Node debugInfo, SourceLine kernelLine) {
+    List<Parameter> read(Function kernel, Node debugInfo, SourceLine kernelLine, List<Parameter> atProgramScope) {
         Map<Value, List<Annotation>> annotations = annotations(kernel);
-        List<Node> variables = debugInfo.nodes("retainedNodes").stream()
-                .filter(node -> node.number("arg") > 0)
-                .sorted(Comparator.comparingLong(node -> node.number("arg")))
-                .toList();
+        List<Node> variables = variables(debugInfo);
         List<Parameter> parameters = new ArrayList<>();
         for (int i = 0; i < variables.size(); i++) {
             Node variable = variables.get(i);
             Value value = kernel.parameters().get(i).value();
             readOne(new Declared(
-                            variable.text("name"),
+                            DataType.nameOf(variable),
                             variable.line().orElse(kernelLine),
                             variable,
                             value.type(),
                             annotations.getOrDefault(value, List.of())))
                     .ifPresent(parameters::add);
         }
+        parameters.addAll(atProgramScope);
         assignAutomaticIndices(parameters);
         HandleIndices.assignAutomatic(parameters, errors);
         return List.copyOf(parameters);
+    }
+
+    /** Returns the parameters of a function in their order. */
+    static List<Node> variables(Node function) {
+        return function.nodes("retainedNodes").stream()
+                .filter(node -> node.number("arg") > 0)
+                .sorted(Comparator.comparingLong(node -> node.number("arg")))
+                .toList();
+    }
+
+    /** Reads a variable at program scope that has the attribute of a parameter. */
+    Optional<Parameter> read(Variable variable, Node debugInfo, List<Annotation> annotations) {
+        return readOne(new Declared(
+                DataType.nameOf(debugInfo), annotations.getFirst().line(), debugInfo, variable.type(), annotations));
+    }
+
+    /** Returns the diagnostics for what is right in MSL, but keeps this device from building the kernel. */
+    List<String> lacks() {
+        return lacks;
     }
 
     /** Clang annotates the stack slot to which it copies a parameter, or the parameter itself if it is a struct. */
@@ -87,17 +106,16 @@ final class ParameterReader {
                 return position(declared, attribute.get());
             }
             if (AttributeList.UNSUPPORTED.contains(annotation.name())) {
-                return refuse(declared, "has [[" + annotation.name() + "]], which is not supported on this device");
+                return lack(declared, "has [[" + annotation.name() + "]], which");
             }
         }
         Optional<HandleType> handle = declared.variable().node("type").flatMap(HandleType::of);
         if (handle.isPresent()) {
             return handle(declared, handle.get());
         }
-        if (declared.variable().node("type").filter(HandleType::occursIn).isPresent()) {
-            return refuse(
-                    declared,
-                    "leads to a texture or a sampler, which this device takes only as a parameter of its own, by value");
+        Optional<String> absent = declared.variable().node("type").flatMap(HandleType::absent);
+        if (absent.isPresent()) {
+            return lack(declared, "has the type '" + absent.get() + "', which");
         }
         Optional<String> misplaced = tableOtherThan(declared, "buffer", "threadgroup");
         if (misplaced.isPresent()) {
@@ -211,6 +229,12 @@ final class ParameterReader {
 
     private static String outOfRange(String table, long index) {
         return "has " + table + " index " + index + ", but it must be between 0 and " + (Resource.TABLE_SIZE - 1);
+    }
+
+    private Optional<Parameter> lack(Declared declared, String subject) {
+        lacks.add(declared.line()
+                .error("parameter '" + declared.name() + "' " + subject + " is not supported on this device"));
+        return Optional.empty();
     }
 
     private Optional<Parameter> refuse(Declared declared, String reason) {

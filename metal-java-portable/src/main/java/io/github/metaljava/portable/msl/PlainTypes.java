@@ -52,19 +52,18 @@ final class PlainTypes {
     PlainTypes(Draft draft, Outline outline) {
         this.draft = draft;
         outline.structs().forEach(struct -> names.add(struct.name()));
-        Set<String> seen = new HashSet<>();
+        for (String word : Set.copyOf(draft.texts(0, draft.size()))) {
+            if (BUILT_IN.matcher(word).matches()) {
+                names.add(word);
+            } else if (BUILT_IN_TEMPLATE.matcher(word).matches()) {
+                templates.add(word);
+            }
+        }
         Set<Integer> aliases = new HashSet<>();
         for (int i = 0; i < draft.size(); i++) {
             String word = draft.text(i);
             if (!draft.isWord(i)) {
                 continue;
-            }
-            if (seen.add(word)) {
-                if (BUILT_IN.matcher(word).matches()) {
-                    names.add(word);
-                } else if (BUILT_IN_TEMPLATE.matcher(word).matches()) {
-                    templates.add(word);
-                }
             }
             int alias = plainAlias(i);
             if (alias >= 0) {

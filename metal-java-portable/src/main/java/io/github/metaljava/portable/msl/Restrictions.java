@@ -87,12 +87,14 @@ final class Restrictions {
         if ((!pointer && !reference) || draft.is(next + 1, ">") || Qualifiers.isSpace(draft.text(next + 1))) {
             return;
         }
-        for (int i = type - 1; draft.isWord(i) || draft.is(i, ":"); i--) {
-            if (Qualifiers.isSpace(draft.text(i))) {
+        int start = type;
+        for (; draft.isWord(start - 1) || draft.is(start - 1, ":"); start--) {
+            if (Qualifiers.isSpace(draft.text(start - 1))) {
                 return;
             }
         }
-        if (!draft.reads(type - 4, "coherent", "(") && !draft.reads(type - 3, ")", ")")) {
+        // The address space may come before an attribute.
+        if (!draft.is(start - 1, ")") && !draft.reads(start - 2, "]", "]")) {
             draft.refuse(
                     next,
                     (pointer ? "pointer" : "reference") + " type must have explicit address space qualifier:"

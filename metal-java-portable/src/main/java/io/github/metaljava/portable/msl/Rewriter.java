@@ -3,6 +3,7 @@ package io.github.metaljava.portable.msl;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.internal.spi.MslVersion;
+import java.util.BitSet;
 import java.util.Locale;
 import java.util.Set;
 
@@ -21,12 +22,14 @@ final class Rewriter {
 
     private final Draft draft;
     private final ThreadgroupVariables threadgroupVariables;
+    private final BitSet atProgramScope = new BitSet();
     private int parentheses;
     private int statementStart;
 
-    private Rewriter(Draft draft, Set<String> constructed) {
+    private Rewriter(Draft draft, Outline outline, Set<String> constructed) {
         this.draft = draft;
         this.threadgroupVariables = new ThreadgroupVariables(draft, constructed);
+        outline.variables().forEach(variable -> atProgramScope.set(variable.first(), variable.end()));
     }
 
     /**
@@ -37,7 +40,7 @@ final class Rewriter {
     static String rewrite(String preprocessed, MslVersion language, Set<String> constructed) throws CompileFailure {
         Draft draft = new Draft(preprocessed);
         Outline outline = new Outline(draft);
-        Rewriter rewriter = new Rewriter(draft, constructed);
+        Rewriter rewriter = new Rewriter(draft, outline, constructed);
         outline.functions().stream().filter(rewriter::isGraphics).forEach(Routine::remove);
         Restrictions.check(draft, outline, language);
         for (int i = 0; i < draft.size(); i++) {
@@ -45,6 +48,7 @@ final class Rewriter {
                 rewriter.visit(i);
             }
         }
+        new KernelInputs(draft, outline).rewrite();
         Constructors.rewrite(draft, outline);
         MemberFunctions.rewrite(draft, outline);
         ThreadOverloads.rewrite(draft, outline);
@@ -91,7 +95,7 @@ final class Rewriter {
             case ";", "{", "}" -> statementStart = index + 1;
             case "[" -> {
                 if (draft.is(index + 1, "[")) {
-                    new AttributeList(draft, index).rewrite(parentheses > 0);
+                    new AttributeList(draft, index).rewrite(atProgramScope.get(index));
                 }
             }
             default -> {}

@@ -51,7 +51,7 @@ class RefusalTest extends Rig {
 
     @Test
     void whatThisDeviceLacksIsNamed() {
-        assertMentions(refusal("kernel void k(texturecube<float> t) {}"), "'texturecube'");
+        assertMentions(refusal("kernel void k(texturecube<float> t) {}"), "'texturecube', which is not supported");
         assertMentions(
                 refusal("int f(int n) { return n ? f(n - 1) * n : 1; }\nkernel void k(device int* a) { *a = f(*a); }"),
                 "'f' is recursive");

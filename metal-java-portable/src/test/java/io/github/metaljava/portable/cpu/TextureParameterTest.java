@@ -2,6 +2,7 @@ package io.github.metaljava.portable.cpu;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.Binding;
 import io.github.metaljava.internal.spi.Binding.Kind;
@@ -105,12 +106,28 @@ class TextureParameterTest extends Rig {
 
     @Test
     void whatThisDeviceCannotDoWithTexturesIsNamed() {
-        assertMentions(refusal("kernel void k(depth2d<float> t) {}"), "'depth2d'");
+        assertMentions(refusal("kernel void k(depth2d<float> t) {}"), "'depth2d', which is not supported");
         assertMentions(refusal("kernel void k(texture2d<ulong> t) {}"), "holds float, half");
         assertMentions(
-                refusal(
-                        "struct A { array<texture2d<float>, 2> t; };\nkernel void k(constant A& a) { a.t[0].get_width(); }"),
-                "'a' leads to a texture");
-        assertMentions(refusal("kernel void k(device texture2d<float>* all) {}"), "'all' leads to a texture");
+                refusal("kernel void k(texture2d<uint, access::read_write> t) {\n t.atomic_fetch_add(uint2(0), 1u); }"),
+                "test.metal:2:",
+                "'atomic_fetch_add' is not supported");
+    }
+
+    @Test
+    void aTextureInABufferStopsOnlyTheDispatchThatUsesIt() throws Exception {
+        BackendLibrary library = library("""
+                struct Table { array<texture2d<float>, 2> images; sampler filter; texturecube<half> sky; int n; };
+                kernel void uses(device int* out, constant Table& table) { *out = table.images[1].get_width(); }
+                kernel void ignores(device int* out, constant Table& table) { *out = table.n; }""");
+        BackendBuffer out = words(1);
+        BackendBuffer table = intsOf(0, 0, 0, 0, 0, 0, 0, 0, 7, 0);
+
+        assertMentions(
+                fault(pipeline(library, "uses"), threads(1, 1), out, table),
+                "takes a texture or a sampler from 'table' [[buffer(1)]]");
+        run(pipeline(library, "ignores"), threads(1, 1), out, table);
+
+        assertEquals(7, ints(out)[0]);
     }
 }
