@@ -113,6 +113,9 @@ final class PlainTypes {
     /** Returns the last token of the plain type whose name is here, or -1. */
     int endOf(int name) {
         String word = draft.text(name);
+        if (draft.reads(name - 2, ":", ":") && !draft.is(name - 3, "metal")) {
+            return -1;
+        }
         if (draft.is(name + 1, "<")) {
             int end = draft.endOfGroup(name + 1);
             return (isPlain(word) || (templates.contains(word) && !doubtful.contains(word))) && end > name + 1

@@ -120,7 +120,10 @@ final class Rewriter {
 
     /** All memory is coherent here. Compute code may use the word as a name. */
     private void coherent(int index) {
-        if (draft.is(index + 1, "(") && Qualifiers.isSpace(draft.text(index + 2))) {
+        if (draft.is(index + 1, "(")
+                && draft.is(index + 3, ")")
+                && draft.isWord(index + 4)
+                && (Qualifiers.isSpace(draft.text(index + 2)) || draft.is(index + 2, "system"))) {
             draft.remove(index, index + 4);
         } else if (draft.isWord(index + 1)) {
             draft.replace(index, "");

@@ -64,6 +64,22 @@ class LanguageTest extends Rig {
     }
 
     @Test
+    void swizzlesWorkInTemplatesBesideTheUsersOwnOperators() throws Exception {
+        expect("""
+                struct Dual { float v; };
+                Dual operator*(Dual a, Dual b) { return {a.v * b.v}; }
+                Dual operator-(Dual a) { return {-a.v}; }
+                void operator+=(thread Dual& a, Dual b) { a.v += b.v; }
+                template <typename V> V twist(device V* p) {
+                    V v = *p;
+                    (p++)->xy += v.zw * v.xy * 2;
+                    v.a += p->r;
+                    v.xy = -v.yx;
+                    return v + p[-1];
+                }""", "*(device float4*)out = twist(in);", 5, 17, 6, 13);
+    }
+
+    @Test
     void packedVectorsHaveNoPaddingAndMixWithPlainOnes() throws Exception {
         expect("", """
                 device packed_float3* packed = (device packed_float3*)in;
