@@ -1,0 +1,136 @@
+package io.github.metaljava.benchmarks.gpu;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** The program {@code rivals.cu}, built by the machine's nvcc and kept running so that its turns can alternate with ours. */
+final class Rivals implements AutoCloseable {
+    private final Path folder;
+    private final Process process;
+    private final BufferedReader answers;
+    private final String description;
+
+    /** Starts the command, which behaves as the top of {@code rivals.cu} says. Its files go into the folder. */
+    Rivals(List<String> command, Inputs inputs, Path folder) throws IOException {
+        this.folder = folder;
+        Path input = folder.resolve("input");
+        try (FileChannel file = FileChannel.open(input, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            for (float[] array : List.of(inputs.a, inputs.b)) {
+                ByteBuffer bytes =
+                        ByteBuffer.allocate(array.length * Float.BYTES).order(ByteOrder.nativeOrder());
+                bytes.asFloatBuffer().put(array);
+                while (bytes.hasRemaining()) {
+                    file.write(bytes);
+                }
+            }
+        }
+        List<String> words = new ArrayList<>(command);
+        words.addAll(List.of(
+                String.valueOf(inputs.side), input.toString(), resultFile().toString()));
+        process = new ProcessBuilder(words)
+                .redirectError(folder.resolve("errors").toFile())
+                .start();
+        answers = process.inputReader();
+        description = answer();
+    }
+
+    /** Returns the program, compiled for this machine's card. */
+    static Path build(String nvcc, Path folder) throws IOException {
+        Path source = folder.resolve("rivals.cu");
+        Path program = folder.resolve("rivals");
+        try (InputStream in = Objects.requireNonNull(Rivals.class.getResourceAsStream("rivals.cu"))) {
+            Files.copy(in, source);
+        }
+        Process compiler;
+        try {
+            compiler = new ProcessBuilder(
+                            nvcc, "-O3", "-arch=native", "-o", program.toString(), source.toString(), "-lcublas")
+                    .redirectErrorStream(true)
+                    .start();
+        } catch (IOException e) {
+            throw new BenchmarkFailure(
+                    "The comparison needs the CUDA toolkit, with nvcc on the PATH. " + e.getMessage());
+        }
+        String log = new String(compiler.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (compiler.onExit().join().exitValue() != 0) {
+            throw new BenchmarkFailure(
+                    "nvcc could not build the comparison. If it cannot find cuBLAS, pass -I and -L in NVCC_APPEND_FLAGS.\n"
+                            + log);
+        }
+        return program;
+    }
+
+    /** Returns the card, and the versions of the tools. */
+    String description() {
+        return description;
+    }
+
+    Contender contender(Work work) {
+        return new Contender() {
+            @Override
+            public float[] result(int count) {
+                ask("check " + work + " " + count);
+                try (FileChannel file = FileChannel.open(resultFile());
+                        Arena arena = Arena.ofConfined()) {
+                    return file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena)
+                            .toArray(ValueLayout.JAVA_FLOAT);
+                } catch (IOException e) {
+                    throw new UncheckedIOException("Cannot read the comparison's result: " + e, e);
+                }
+            }
+
+            @Override
+            public double seconds(int runs) {
+                return Double.parseDouble(ask("time " + work + " " + runs)) / 1e3;
+            }
+        };
+    }
+
+    private Path resultFile() {
+        return folder.resolve("result");
+    }
+
+    private String ask(String request) {
+        // This writer hides a broken pipe, so that the missing answer reports the program's own complaint.
+        PrintWriter requests = new PrintWriter(process.outputWriter(), true);
+        requests.println(request);
+        return answer();
+    }
+
+    private String answer() {
+        try {
+            String line = answers.readLine();
+            if (line == null) {
+                int status = process.onExit().join().exitValue();
+                throw new BenchmarkFailure("The comparison ended with status %s: %s"
+                        .formatted(
+                                status,
+                                Files.readString(folder.resolve("errors")).strip()));
+            }
+            return line;
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read the comparison's answer: " + e, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        process.destroy();
+        process.onExit().join();
+    }
+}

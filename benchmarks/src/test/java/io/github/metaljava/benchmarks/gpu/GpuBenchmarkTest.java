@@ -1,0 +1,118 @@
+package io.github.metaljava.benchmarks.gpu;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.github.metaljava.Device;
+import io.github.metaljava.Metal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The benchmark's checks and sums. Nothing here depends on how long anything takes. */
+class GpuBenchmarkTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void everyWorkloadMatchesItsReferenceAtASmallSize() {
+        try (Device device = Metal.defaultDevice()) {
+            Workloads workloads = new Workloads(device, new Inputs(32));
+            for (Work work : Work.values()) {
+                Workload workload = workloads.of(work);
+                Reference reference = workload.reference();
+
+                assertEquals(work, workload.work());
+                assertDoesNotThrow(
+                        () -> reference.check(work.toString(), workload.ours().result(reference.count())));
+            }
+        }
+    }
+
+    @Test
+    void anUnwrittenOrImpreciseResultEndsTheBenchmark() {
+        Reference ones = new Reference(100_000, _ -> 1, 1e-5);
+        float[] result = new float[100_000];
+        Arrays.fill(result, 1.0003f);
+        assertFails("gemm is wrong: its relative error is 3.0e-04", () -> ones.check("gemm", result));
+
+        Arrays.fill(result, 1);
+        assertEquals(0, ones.check("gemm", result));
+        result[77] = Float.NaN;
+        assertFails("gemm left NaN in element 77", () -> ones.check("gemm", result));
+    }
+
+    @Test
+    void eachTargetIsJudgedInItsOwnDirection() {
+        Map<Work, Double> rivals = Map.of(
+                Work.COPY, 90.0, Work.SAXPY, 100.0, Work.SOFTMAX, 84.0, Work.TILED_MATMUL, 10.0, Work.GEMM, 50.0);
+        Map<Work, Double> ours = new EnumMap<>(Map.of(
+                Work.COPY,
+                100.0,
+                Work.SAXPY,
+                96.0,
+                Work.SOFTMAX,
+                81.0,
+                Work.RMS_NORM,
+                81.0,
+                Work.GEMV,
+                81.0,
+                Work.QUANTIZED_GEMV,
+                81.0,
+                Work.TILED_MATMUL,
+                9.6,
+                Work.GEMM,
+                30.5,
+                Work.HALF_GEMM,
+                51.0));
+        assertEquals(
+                Collections.nCopies(9, true),
+                Target.all(ours, rivals).stream().map(Target::met).toList());
+
+        ours.replaceAll((work, rate) -> work == Work.COPY ? rate : 0.97 * rate);
+        assertEquals(
+                Collections.nCopies(9, false),
+                Target.all(ours, rivals).stream().map(Target::met).toList());
+    }
+
+    @Test
+    void aRivalsTimesResultsAndComplaintsComeBack() throws IOException {
+        String script = """
+                echo card $0
+                read request; cp "$1" "$2"; echo written
+                read request; [ "$request" = "time tiled-matmul 4" ] && echo 250.0
+                read request; echo out of memory >&2; exit 3
+                """;
+        Inputs inputs = new Inputs(2);
+        try (Rivals rivals = new Rivals(List.of("sh", "-c", script), inputs, folder)) {
+            Contender rival = rivals.contender(Work.TILED_MATMUL);
+
+            assertEquals("card 2", rivals.description());
+            assertArrayEquals(inputs.b, Arrays.copyOfRange(rival.result(64), 32, 64));
+            assertEquals(0.25, rival.seconds(4));
+            assertFails("ended with status 3: out of memory", () -> rival.seconds(1));
+        }
+    }
+
+    @Test
+    void aMissingCompilerIsNamed() {
+        assertFails(
+                "needs the CUDA toolkit",
+                () -> Rivals.build(folder.resolve("nvcc").toString(), folder));
+    }
+
+    private static void assertFails(String complaint, Executable call) {
+        String message = assertThrows(BenchmarkFailure.class, call).getMessage();
+        assertTrue(message.contains(complaint), message);
+    }
+}
