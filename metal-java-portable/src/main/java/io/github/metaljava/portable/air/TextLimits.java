@@ -36,7 +36,7 @@ final class TextLimits {
                 case '[', '{', '(', '<' -> depth++;
                 case ']', '}', ')', '>' -> depth--;
                 default -> {
-                    Extent type = named(tokens.group(), enclosing + depth + 1);
+                    Extent type = named(tokens.group(), enclosing + depth);
                     characters += type.characters();
                     below = type.depth();
                 }

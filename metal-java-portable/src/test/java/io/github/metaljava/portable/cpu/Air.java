@@ -49,7 +49,9 @@ final class Air {
                                 access,
                                 size,
                                 alignment,
-                                type.startsWith("!") ? "'air.struct_type_info', " + type : "'air.arg_type_name', '" + type + "'",
+                                type.startsWith("!")
+                                        ? "'air.struct_type_info', " + type
+                                        : "'air.arg_type_name', '" + type + "'",
                                 name));
     }
 
@@ -66,7 +68,8 @@ final class Air {
 
     /** Returns a module whose kernel has this body and then returns. */
     static String module(String rest, String body, Argument... arguments) {
-        String declarations = Arrays.stream(arguments).map(Argument::declaration).collect(Collectors.joining(", "));
+        String declarations =
+                Arrays.stream(arguments).map(Argument::declaration).collect(Collectors.joining(", "));
         String reflection = IntStream.range(0, arguments.length)
                 .mapToObj(i -> "!{i32 " + i + ", " + arguments[i].reflection() + "}")
                 .collect(Collectors.joining(", "));

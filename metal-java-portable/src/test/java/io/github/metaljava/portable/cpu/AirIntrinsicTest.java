@@ -35,7 +35,8 @@ class AirIntrinsicTest extends Rig {
 
     private void real(String name, double expected, double... arguments) {
         for (String type : List.of("float", "half")) {
-            String list = Arrays.stream(arguments).mapToObj(each -> type + " " + each).collect(Collectors.joining(", "));
+            String list =
+                    Arrays.stream(arguments).mapToObj(each -> type + " " + each).collect(Collectors.joining(", "));
             expect(type, "air." + name + (type.equals("half") ? ".f16(" : ".f32(") + list + ")", expected);
             if (type.equals("float") && !Set.of("sign", "nextafter").contains(name)) {
                 expect(type, "air.fast_" + name + ".f32(" + list + ")", expected);
@@ -44,17 +45,22 @@ class AirIntrinsicTest extends Rig {
     }
 
     private void check(String before) throws Exception {
-        StringBuilder body = new StringBuilder(before).append("\n%own = getelementptr i64, ptr addrspace(1) %out, i32 %id\n");
+        StringBuilder body =
+                new StringBuilder(before).append("\n%own = getelementptr i64, ptr addrspace(1) %out, i32 %id\n");
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
             String[] vector = row.type().replaceAll("[<>]", "").split(" x ");
             String scalar = vector[vector.length - 1];
             String wide = scalar.startsWith("i") ? "i64" : "float";
-            String widen = scalar.equals(wide) ? "bitcast" : wide.equals("float") ? "fpext" : scalar.equals("i1") ? "zext" : "sext";
+            String widen = scalar.equals(wide)
+                    ? "bitcast"
+                    : wide.equals("float") ? "fpext" : scalar.equals("i1") ? "zext" : "sext";
             body.append("%%r%s = call %s @%s\n".formatted(i, row.type(), row.call()));
-            body.append(vector.length == 1
-                    ? "%%s%s = freeze %s %%r%1$s\n".formatted(i, scalar)
-                    : "%%s%s = extractelement %s %%r%1$s, i64 %s\n".formatted(i, row.type(), Integer.parseInt(vector[0]) - 1));
+            body.append(
+                    vector.length == 1
+                            ? "%%s%s = freeze %s %%r%1$s\n".formatted(i, scalar)
+                            : "%%s%s = extractelement %s %%r%1$s, i64 %s\n"
+                                    .formatted(i, row.type(), Integer.parseInt(vector[0]) - 1));
             body.append("%%w%s = %s %s %%s%1$s to %s\n".formatted(i, widen, scalar, wide));
             body.append("%%p%s = getelementptr i64, ptr addrspace(1) %%own, i64 %s\n".formatted(i, i * LANES));
             body.append("store %s %%w%s, ptr addrspace(1) %%p%2$s\n".formatted(wide, i));
@@ -71,7 +77,9 @@ class AirIntrinsicTest extends Rig {
                 Number expected = row.expected().apply(lane);
                 long at = 8L * (i * LANES + lane);
                 boolean integer = row.type().matches("(<. x )?i.*");
-                Number actual = integer ? (Number) out.contents().get(JAVA_LONG, at) : (Number) out.contents().get(JAVA_FLOAT, at);
+                Number actual = integer
+                        ? (Number) out.contents().get(JAVA_LONG, at)
+                        : (Number) out.contents().get(JAVA_FLOAT, at);
                 double tolerance = (row.type().contains("half") ? 2e-3 : 1e-5) * Math.abs(expected.doubleValue());
                 if (integer
                         ? actual.longValue() != expected.longValue()
@@ -111,7 +119,9 @@ class AirIntrinsicTest extends Rig {
                         Map.entry("tan", StrictMath::tan),
                         Map.entry("tanh", StrictMath::tanh),
                         Map.entry("tanpi", v -> StrictMath.tan(Math.PI * v)))
-                .entrySet().stream().sorted(Map.Entry.comparingByKey())
+                .entrySet()
+                .stream()
+                .sorted(Map.Entry.comparingByKey())
                 .forEach(each -> {
                     double argument = each.getKey().equals("acosh") ? 1 + x : x;
                     real(each.getKey(), each.getValue().applyAsDouble(argument), argument);
@@ -141,7 +151,10 @@ class AirIntrinsicTest extends Rig {
         real("saturate", 1, 7);
         real("nextafter", 2, 2, 2);
         expect("<3 x float>", "air.fast_sqrt.v3f32(<3 x float> <float 1.0, float 4.0, float 9.0>)", 3);
-        expect("float", "air.dot.v3f32(<3 x float> <float 1.0, float 2.0, float 3.0>, <3 x float> splat (float 2.0))", 12);
+        expect(
+                "float",
+                "air.dot.v3f32(<3 x float> <float 1.0, float 2.0, float 3.0>, <3 x float> splat (float 2.0))",
+                12);
         expect("<2 x half>", "air.ldexp.v2f16(<2 x half> splat (half 3.0), <2 x i32> <i32 1, i32 -1>)", 1.5);
         expect("<2 x float>", "___metal_fract_v2float(<2 x float> <float 1.5, float 2.25>, i32 0)", 0.25);
         expect("i32", "___metal_ilogb_float(float 0.25, i32 0)", -2);

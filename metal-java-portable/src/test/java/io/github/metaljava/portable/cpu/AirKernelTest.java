@@ -38,13 +38,18 @@ class AirKernelTest extends TextureRig {
                 %b = call float @air.sin.f32(float %a)
                 %c = call float @air.sqrt.f32(float %b, float %b)""");
         BackendLibrary library = own(device.load(Air.container(Map.of(
-                "good", Air.wrapped(Air.bitcode(good)),
-                "lacking", Air.wrapped(Air.bitcode(lacking)),
-                "garbage", new byte[40],
-                "vertex_main", new byte[40]))));
+                "good",
+                Air.wrapped(Air.bitcode(good)),
+                "lacking",
+                Air.wrapped(Air.bitcode(lacking)),
+                "garbage",
+                new byte[40],
+                "vertex_main",
+                new byte[40]))));
         BackendBuffer out = words(1);
 
-        String log = assertThrows(CompileFailure.class, () -> pipeline(library, "lacking")).getMessage();
+        String log = assertThrows(CompileFailure.class, () -> pipeline(library, "lacking"))
+                .getMessage();
         run(pipeline(library, "good"), threads(1, 1), out);
 
         assertEquals(Set.of("good", "lacking", "garbage"), Set.copyOf(library.kernelNames()));
@@ -65,8 +70,9 @@ class AirKernelTest extends TextureRig {
                               array<texture3d<uint>, 3> volumes [[texture(4)]], sampler s [[sampler(5)]]) {
                   *out = outer.s[0];
                 }""");
-        String inner = "!{i32 0, i32 4, i32 0, 'half2', 'h', 'air.struct_type_info', !{i32 0, i32 4, i32 0, 'uint', '__s'},"
-                + " i32 4, i32 4, i32 0, 'metal::_atomic', 'n'}";
+        String inner =
+                "!{i32 0, i32 4, i32 0, 'half2', 'h', 'air.struct_type_info', !{i32 0, i32 4, i32 0, 'uint', '__s'},"
+                        + " i32 4, i32 4, i32 0, 'metal::_atomic', 'n'}";
         String outer = "!{i32 0, i32 16, i32 0, 'float3', 'v', i32 16, i32 12, i32 0, 'packed_float3', 'p',"
                 + " i32 32, i32 32, i32 0, 'float2x3', 'm', 'air.struct_type_info', " + inner + ","
                 + " i32 64, i32 8, i32 2, 'Inner', 'inner', 'air.indirect_argument', i32 3,"
@@ -100,8 +106,8 @@ class AirKernelTest extends TextureRig {
 
     @Test
     void functionConstantsMayBeDerivedOptionalAndSwitchParametersOff() throws Exception {
-        BackendLibrary library = own(device.load(Air.library(Air.module(
-                """
+        BackendLibrary library = own(device.load(Air.library(
+                Air.module("""
                 @pair.MTL_FC_INIT_3_Dv2_i = internal addrspace(2) externally_initialized constant <2 x i32> undef
                 @on.MTL_FC_INIT_9_b = internal addrspace(2) externally_initialized constant i8 undef
                 @largest = internal addrspace(2) global i32 undef
@@ -126,15 +132,12 @@ class AirKernelTest extends TextureRig {
                 }
                 !air.function_constants = !{!1, !2}
                 !1 = !{ptr addrspace(2) @pair.MTL_FC_INIT_3_Dv2_i, 'int2', 'pair', i32 3, i1 true}
-                !2 = !{ptr addrspace(2) @on.MTL_FC_INIT_9_b, 'bool', 'on', i32 9, i1 false}""",
-                """
+                !2 = !{ptr addrspace(2) @on.MTL_FC_INIT_9_b, 'bool', 'on', i32 9, i1 false}""", """
                 %largest = load i32, ptr addrspace(2) @largest
                 %on = load i8, ptr addrspace(2) @predicate
                 %wide = zext i8 %on to i32
                 %sum = add i32 %largest, %wide
-                store i32 %sum, ptr addrspace(1) %out""",
-                Air.ints("out", 0),
-                Air.ints("extra", 1).enabledBy("@predicate")))));
+                store i32 %sum, ptr addrspace(1) %out""", Air.ints("out", 0), Air.ints("extra", 1).enabledBy("@predicate")))));
         FunctionConstant pair = new FunctionConstant("pair", 3, new ReflectedType.Numeric(Scalar.INT, 1, 2), true);
         FunctionConstant on = new FunctionConstant("on", 9, new ReflectedType.Numeric(Scalar.BOOL, 1, 1), false);
         ConstantValue given = new ConstantValue(pair, MemorySegment.ofArray(new int[] {-5, 40}));
@@ -148,8 +151,11 @@ class AirKernelTest extends TextureRig {
 
         assertEquals(Set.of(pair, on), Set.copyOf(library.functionConstants("k")));
         assertEquals(List.of(41, 40), List.of(ints(first)[0], ints(second)[0]));
-        assertEquals(List.of(2, 1), List.of(byDefault.bindings().size(), off.bindings().size()));
-        assertMentions(assertThrows(CompileFailure.class, () -> pipeline(library, "k")).getMessage(), "'pair'");
+        assertEquals(
+                List.of(2, 1),
+                List.of(byDefault.bindings().size(), off.bindings().size()));
+        assertMentions(
+                assertThrows(CompileFailure.class, () -> pipeline(library, "k")).getMessage(), "'pair'");
     }
 
     @Test
@@ -199,15 +205,17 @@ class AirKernelTest extends TextureRig {
                 holding);
 
         assertArrayEquals(
-                IntStream.range(0, 8).map(i -> (4 * (i ^ 3) + 2) * (i % 4 + 1) + (i < 4 ? 1006 : 1022)).toArray(),
+                IntStream.range(0, 8)
+                        .map(i -> (4 * (i ^ 3) + 2) * (i % 4 + 1) + (i < 4 ? 1006 : 1022))
+                        .toArray(),
                 ints(out));
         assertEquals(68, pipeline.staticThreadgroupMemoryBytes());
     }
 
     @Test
     void aFaultNamesTheVariableAndTheUsersLineEvenInsideApplesHeaders() throws Exception {
-        BackendPipeline pipeline = load(Air.module(
-                        """
+        BackendPipeline pipeline =
+                load(Air.module("""
                         @_ZZ1kPU9MTLdeviceiE6counts.3 = internal addrspace(3) global [4 x i32] undef
                         !llvm.dbg.cu = !{!1}
                         !llvm.module.flags = !{!2}
@@ -219,15 +227,11 @@ class AirKernelTest extends TextureRig {
                         !6 = distinct !DISubprogram(name: "add", file: !4, line: 500, spFlags: DISPFlagDefinition, unit: !1)
                         !7 = !DILocation(line: 12, scope: !5)
                         !8 = !DILocation(line: 501, scope: !6, inlinedAt: !9)
-                        !9 = distinct !DILocation(line: 13, scope: !5)""",
-                        """
+                        !9 = distinct !DILocation(line: 13, scope: !5)""", """
                         %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
                         store i32 1, ptr addrspace(1) %to, !dbg !7
                         %at = getelementptr i32, ptr addrspace(3) @_ZZ1kPU9MTLdeviceiE6counts.3, i32 %id
-                        %old = call i32 @air.atomic.local.add.u.i32(ptr addrspace(3) %at, i32 1, i32 0, i32 1, i1 true), !dbg !8""",
-                        Air.ints("out", 0),
-                        Air.ID)
-                .replace("%id) {", "%id) !dbg !5 {"));
+                        %old = call i32 @air.atomic.local.add.u.i32(ptr addrspace(3) %at, i32 1, i32 0, i32 1, i1 true), !dbg !8""", Air.ints("out", 0), Air.ID).replace("%id) {", "%id) !dbg !5 {"));
 
         assertMentions(fault(pipeline, threads(3, 3), words(2)), "'out'", "index 2", "count.metal:12");
         assertMentions(fault(pipeline, threads(5, 5), words(5)), "'counts'", "count.metal:13");
@@ -287,8 +291,7 @@ class AirKernelTest extends TextureRig {
                 !air.sampler_states = !{!1, !2, !3}
                 !1 = !{'air.sampler_state', ptr addrspace(2) @edge}
                 !2 = !{'air.sampler_state', ptr addrspace(2) @white}
-                !3 = !{'air.sampler_state', ptr addrspace(2) @mixed}"""
-                        .formatted(
+                !3 = !{'air.sampler_state', ptr addrspace(2) @mixed}""".formatted(
                                 unclampedLevel | linear | 1 | 1 << 3 | 1 << 6,
                                 unclampedLevel | 2L << 56,
                                 // It repeats along x, mirrors along y, and is linear only when it minifies.
@@ -301,7 +304,8 @@ class AirKernelTest extends TextureRig {
                 Air.texture("line", 4, "texture1d", "float", "read"),
                 sampler("bound", 1)));
         Image out = image(flat(R_FLOAT, 13, 1));
-        BackendSampler repeating = own(device.newSampler(new SamplerState(false, SamplerState.Addressing.REPEAT, true)));
+        BackendSampler repeating =
+                own(device.newSampler(new SamplerState(false, SamplerState.Addressing.REPEAT, true)));
 
         run(
                 pipeline,

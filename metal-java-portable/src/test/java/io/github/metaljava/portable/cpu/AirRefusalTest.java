@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.github.metaljava.internal.spi.BackendBuffer;
-import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.portable.toolchain.Allowance;
 import io.github.metaljava.portable.toolchain.ToolRunner;
 import io.github.metaljava.portable.toolchain.Toolchain;
@@ -36,14 +36,16 @@ class AirRefusalTest extends Rig {
     @Test
     void nothingOutsideTheModuleCanBeReached() throws Exception {
         assertRefused("declare void @abort()", "call void @abort()", "'abort'", "outside its module");
-        assertRefused("declare void @__metal_threadgroup_barrier()", "call void @__metal_threadgroup_barrier()", "outside");
+        assertRefused(
+                "declare void @__metal_threadgroup_barrier()", "call void @__metal_threadgroup_barrier()", "outside");
         assertRefused("@environ = external global ptr", "store ptr null, ptr @environ", "'environ'", "outside");
         assertRefused(
                 "@id = internal addrspace(2) externally_initialized global i32 undef",
                 "%v = load i32, ptr addrspace(2) @id",
                 "'id'",
                 "outside");
-        assertRefused("declare void @exit()", "store ptr @exit, ptr addrspace(1) %out", "address of the function 'exit'");
+        assertRefused(
+                "declare void @exit()", "store ptr @exit, ptr addrspace(1) %out", "address of the function 'exit'");
         assertRefused("", "%f = load ptr, ptr addrspace(1) %out\ncall void %f()", "through a pointer");
         assertRefused("", "call void asm sideeffect \"ud2\", \"\"()", "cannot translate");
         assertRefused("", "%p = call ptr @llvm.returnaddress(i32 0)", "'llvm.returnaddress'");
@@ -53,12 +55,10 @@ class AirRefusalTest extends Rig {
     @Test
     void aFunctionWithTheNameOfOneOfTheDeviceOrOfLibcIsJustAFunction() throws Exception {
         BackendBuffer out = words(1);
-        String module = Air.module(
-                """
+        String module = Air.module("""
                 module asm ".section .init_array; .quad 1"
                 define i32 @__metal_simd(i32 %a, i32 %b, i32 %c) { ret i32 40 }
-                define i32 @memset() { ret i32 2 }""",
-                """
+                define i32 @memset() { ret i32 2 }""", """
                 %a = call i32 @__metal_simd(i32 1, i32 2, i32 3)
                 %b = call i32 @memset()
                 %unset = alloca i32
@@ -68,9 +68,7 @@ class AirRefusalTest extends Rig {
                 %ab = add i32 %a, %b
                 %cd = add i32 %c, %d
                 %sum = add i32 %ab, %cd
-                store i32 %sum, ptr addrspace(1) %out""",
-                Air.ints("out", 0),
-                Air.ID);
+                store i32 %sum, ptr addrspace(1) %out""", Air.ints("out", 0), Air.ID);
 
         run(pipeline(own(device.load(Air.library(module))), "k"), threads(1, 1), out);
 
@@ -85,12 +83,15 @@ class AirRefusalTest extends Rig {
             types.append("%%t%s = type {%%t%s, %%t%2$s}\n".formatted(i, i - 1));
             calls.append("define void @f%s() { call void @f%s()\ncall void @f%2$s()\nret void }\n".formatted(i, i - 1));
         }
-        assertMentions(refusalOf(Air.library(types + Air.module("", "%p = getelementptr %t40, ptr null, i64 1"))), "to spell out");
+        assertMentions(
+                refusalOf(Air.library(types + Air.module("", "%p = getelementptr %t40, ptr null, i64 1"))),
+                "to spell out");
         assertRefused(calls.toString(), "call void @f40()", "once its calls are inlined");
         assertRefused("", "%p = alloca " + "[1 x ".repeat(100) + "i8" + "]".repeat(100), "more than 64 deep");
         assertRefused("", "%p = alloca [2305843009213693952 x i64]", "array of more than");
         assertRefused("", "%v = load [100000 x i64], ptr addrspace(1) %out", "a value of 800000 bytes");
-        assertRefused("define void @again() { call void @again()\nret void }", "call void @again()", "recursive", "'again'");
+        assertRefused(
+                "define void @again() { call void @again()\nret void }", "call void @again()", "recursive", "'again'");
     }
 
     @Test
@@ -133,7 +134,8 @@ class AirRefusalTest extends Rig {
         String sound = Air.module("", STORE, Air.ints("out", 0), Air.ID);
         Map<String, String> reasons = Map.of(
                 sound.replace("location_index\", i32 0", "location_index\", i32 31"), "in a table of 31",
-                sound.replace("location_index\", i32 0", "location_index\", i32 -1"), "in the place of a size or an index",
+                sound.replace("location_index\", i32 0", "location_index\", i32 -1"),
+                        "in the place of a size or an index",
                 sound.replace("i32 %id", "float %id"), "the type float",
                 sound.replace("i32 %id", "i32 %id, i32 %more"), "2 parameters, and its code has 3",
                 sound.replace("ptr addrspace(1) %out", "ptr %out"), "'out' is no pointer",
@@ -153,10 +155,14 @@ class AirRefusalTest extends Rig {
         Random random = new Random(1);
         IntStream.range(64, noise.length).forEach(i -> noise[i] = (byte) random.nextInt());
         Map<byte[], String> reasons = Map.of(
-                Air.wrapped(module.getBytes(StandardCharsets.UTF_8)), "not LLVM bitcode",
-                Air.wrapped(Arrays.copyOf(bitcode, bitcode.length / 8 * 4)), "cannot be read",
-                Air.wrapped(noise), "its bitcode",
-                overlong, "outside its module");
+                Air.wrapped(module.getBytes(StandardCharsets.UTF_8)),
+                "not LLVM bitcode",
+                Air.wrapped(Arrays.copyOf(bitcode, bitcode.length / 8 * 4)),
+                "cannot be read",
+                Air.wrapped(noise),
+                "its bitcode",
+                overlong,
+                "outside its module");
         for (Map.Entry<byte[], String> each : reasons.entrySet()) {
             assertMentions(refusalOf(Air.container(Map.of("k", each.getKey()))), "'k' is damaged", each.getValue());
         }
