@@ -54,6 +54,12 @@ public final class DeviceFeature {
     /** {@link Device#newPlacementHeap}. */
     public static final DeviceFeature PLACEMENT_HEAPS = flag("PLACEMENT_HEAPS", Capabilities.Flag.PLACEMENT_HEAPS);
 
+    /** {@link Texture} and {@link Sampler}. Every Mac has them, and so does the CPU device. */
+    public static final DeviceFeature TEXTURES = new DeviceFeature(
+            "TEXTURES",
+            device -> device.capabilities().macOsMajor() > 0
+                    || device.capabilities().has(Capabilities.Flag.READ_WRITE_TEXTURES_TIER_1));
+
     /** Linear sampling of 32-bit float textures. Without this, its result is undefined. */
     public static final DeviceFeature FLOAT32_FILTERING =
             flag("FLOAT32_FILTERING", Capabilities.Flag.FLOAT32_FILTERING);
@@ -74,8 +80,8 @@ public final class DeviceFeature {
             new DeviceFeature("UNALIGNED_BLITS", device -> device.families().contains(GpuFamily.APPLE4));
 
     /** Kernels that write to sRGB textures. */
-    public static final DeviceFeature SRGB_WRITES =
-            new DeviceFeature("SRGB_WRITES", device -> device.families().contains(GpuFamily.APPLE4));
+    public static final DeviceFeature SRGB_WRITES = new DeviceFeature(
+            "SRGB_WRITES", device -> TEXTURES.isIn(device) && device.families().contains(GpuFamily.APPLE4));
 
     /** The {@code nativeHandle} methods of {@link UnsafeInterop}. */
     public static final DeviceFeature NATIVE_HANDLES =

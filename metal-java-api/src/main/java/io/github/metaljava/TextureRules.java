@@ -20,6 +20,7 @@ final class TextureRules {
     /** Checks a descriptor against a device, and returns what to make. */
     static TextureShape shapeOn(DeviceContext context, TextureDescriptor descriptor) {
         TextureShape shape = Objects.requireNonNull(descriptor, "descriptor").shape;
+        context.require(DeviceFeature.TEXTURES, "Keep the texels in a buffer, or use another device.");
         int side = shape.kind() == TextureKind.TEXTURE_3D ? MAX_DEPTH : context.limits.maxTextureSide();
         if (shape.width() > side || shape.height() > side || shape.depth() > MAX_DEPTH) {
             throw Rule.TEXTURE_TOO_LARGE.broken(
