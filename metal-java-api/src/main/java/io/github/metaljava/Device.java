@@ -319,9 +319,13 @@ public final class Device extends Allocator implements AutoCloseable {
         }
     }
 
-    /** Closes the device and all that it made, without waiting. Committed work runs to its end. */
+    /**
+     * Closes the device and all that it made, without waiting. Committed work runs to its end, except that the CPU
+     * device stops a dispatch that goes on for another two seconds, and fails its submission.
+     */
     @Override
     public void close() {
+        context.backend.closing();
         context.family.close();
     }
 

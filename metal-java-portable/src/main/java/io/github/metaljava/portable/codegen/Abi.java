@@ -27,6 +27,15 @@ public final class Abi {
     /** The state of a thread that has returned. */
     public static final int FINISHED = -1;
 
+    /** This and the next three tell {@code races.c} how threadgroup memory was accessed. */
+    public static final int READS = 1;
+
+    public static final int WRITES = 2;
+    public static final int ATOMIC = 4;
+
+    /** The bytes are only moved, and some of them may be padding. */
+    public static final int COPIES = 8;
+
     public static final int SLOTS = 2 * Parameter.Resource.TABLE_SIZE;
 
     /** An address is a region's number, shifted by this, plus a signed offset. */
@@ -62,16 +71,27 @@ public final class Abi {
             sequenceLayout(3, JAVA_INT).withName("grid_threads"),
             sequenceLayout(3, JAVA_INT).withName("grid_groups"),
             sequenceLayout(3, JAVA_INT).withName("group_size"),
-            JAVA_INT.withName("resumable"));
+            JAVA_INT.withName("resumable"),
+            JAVA_INT.withName("checks_barriers"),
+            JAVA_INT.withName("stop"));
 
-    /** The group that one host thread is running, and the first fault in it. */
+    /**
+     * The group that one host thread is running, and the first fault in it. The generated code records a fault, and
+     * the scheduler a finding, which is between two accesses by two threads and takes precedence.
+     */
     public static final StructLayout WORKER = MemoryLayout.structLayout(
+            JAVA_LONG.withName("shadow"),
+            JAVA_LONG.withName("watch"),
             JAVA_LONG.withName("fault_offset"),
             JAVA_LONG.withName("fault_size"),
             JAVA_LONG.withName("fault_index"),
             JAVA_INT.withName("fault_access"),
             JAVA_INT.withName("fault_region"),
             JAVA_INT.withName("fault_thread"),
+            JAVA_INT.withName("finding"),
+            JAVA_INT.withName("finding_offset"),
+            sequenceLayout(2, JAVA_INT).withName("finding_access"),
+            sequenceLayout(2, JAVA_INT).withName("finding_thread"),
             sequenceLayout(3, JAVA_INT).withName("position"),
             sequenceLayout(3, JAVA_INT).withName("size"),
             sequenceLayout(3, JAVA_INT).withName("local_size"),

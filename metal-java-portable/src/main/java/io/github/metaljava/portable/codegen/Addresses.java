@@ -5,6 +5,7 @@ import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.kernel.Access;
 import io.github.metaljava.portable.msl.Parameter;
 import java.util.BitSet;
 import java.util.HashSet;

@@ -5,6 +5,7 @@ import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.kernel.Access;
 import io.github.metaljava.portable.msl.AddressSpace;
 import io.github.metaljava.portable.msl.Parameter;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ final class Bounds {
 
     /** Only the host knows whether a buffer's pages can be written. */
     private Value writableLength(Region region) {
-        if (region.isConstant()) {
+        if (region.isReadOnly()) {
             return Value.i64(0);
         }
         return region instanceof Region.Bound(Parameter.Resource resource) && resource.kind() == Binding.Kind.BUFFER

@@ -4,7 +4,9 @@ import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Function;
 import io.github.metaljava.portable.ir.ModulePrinter;
+import io.github.metaljava.portable.kernel.Access;
 import io.github.metaljava.portable.kernel.FlatKernel;
+import io.github.metaljava.portable.kernel.Meetings;
 import io.github.metaljava.portable.toolchain.Platform;
 import java.util.List;
 
@@ -29,20 +31,20 @@ public record HostKernel(
         Function body = kernel.function();
         body.expandConstantExpressions();
         MemoryMap memory = new MemoryMap(kernel);
-        boolean resumable = body.instructions().anyMatch(Sites::waits);
+        boolean resumable = body.instructions().anyMatch(Meetings::waits);
         ThreadLoop loop =
                 new ThreadLoop(body, new ControlFlow(body, body.blocks().getFirst()).reversePostOrder());
-        Schedule schedule =
-                resumable ? new LaneLoop(loop, memory, kernel.declaration().line()) : new RowLoop(loop);
-        Checks checks = new Checks();
+        Schedule schedule = resumable ? new LaneLoop(loop, memory) : new RowLoop(loop);
+        Guards guards = new Guards(kernel.accesses());
         new Positions(loop, schedule.thread()).lower();
         Addresses addresses = new Addresses(loop, memory.regions());
-        new PointerLowering(loop, schedule.thread().frame(), memory, checks, addresses).lower();
+        new PointerLowering(loop, schedule.thread(), memory, guards, addresses).lower();
         if (!kernel.textures().calls().isEmpty()) {
             TextureCalls.lower(loop);
         }
+        new Polls(loop, guards, kernel.declaration().line()).insert();
         schedule.close();
-        Checks.expand(loop, schedule.thread().index());
+        Guards.expand(loop, schedule.thread().index());
 
         // The accesses have taken note of their lines, and the machine code needs none.
         loop.function.blocks().forEach(block -> block.instructions().replaceAll(each -> each.at(null)));
@@ -58,6 +60,6 @@ public record HostKernel(
                 memory.threadgroupBytes(),
                 memory.frameBytes(),
                 List.copyOf(memory.regions()),
-                List.copyOf(checks.accesses()));
+                List.copyOf(guards.accesses()));
     }
 }

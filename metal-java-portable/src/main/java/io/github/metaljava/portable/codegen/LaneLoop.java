@@ -1,20 +1,16 @@
 package io.github.metaljava.portable.codegen;
 
-import io.github.metaljava.internal.spi.CompileFailure;
-import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Opcode;
-import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.kernel.Intrinsics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /**
  * Runs threads that wait for each other. One call takes some lanes of a SIMD group from the site that they share, each
@@ -23,16 +19,14 @@ import java.util.function.Consumer;
 final class LaneLoop implements Schedule {
     private final ThreadLoop loop;
     private final MemoryMap memory;
-    private final SourceLine kernelLine;
     private final Value.Local lanes;
     private final Value.Local laterLanes;
     private final Value.Local frameBytes;
     private final ThreadLoop.Current thread;
 
-    LaneLoop(ThreadLoop loop, MemoryMap memory, SourceLine kernelLine) {
+    LaneLoop(ThreadLoop loop, MemoryMap memory) {
         this.loop = loop;
         this.memory = memory;
-        this.kernelLine = kernelLine;
         this.lanes = loop.newLocal(Type.I32);
         this.laterLanes = loop.newLocal(Type.I32);
         this.frameBytes = loop.newLocal(Type.I64);
@@ -60,19 +54,13 @@ final class LaneLoop implements Schedule {
     }
 
     @Override
-    public void close() throws CompileFailure {
+    public void close() {
         Block start = loop.body().getFirst();
         ControlFlow flow = new ControlFlow(loop.function, start);
-        if (!flow.isReducible()
-                && loop.function.instructions().anyMatch(each -> each.callee().equals(Intrinsics.SIMD))) {
-            throw new CompileFailure(
-                    Culprit.SOURCE,
-                    kernelLine.error("SIMD operations are not supported in a kernel that jumps into a loop"));
-        }
         for (Block last : flow.predecessors(loop.latch.block())) {
-            beforeJump(last, out -> out.store(Value.i32(Abi.FINISHED), own(out, "state")));
+            last.beforeEnd(loop.function, out -> out.store(Value.i32(Abi.FINISHED), own(out, "state")));
         }
-        List<Site> sites = Sites.split(loop.function, flow);
+        List<Site> sites = Sites.split(loop.function, start);
         for (int i = 0; i < sites.size(); i++) {
             exchange(sites.get(i), i + 1);
         }
@@ -100,10 +88,13 @@ final class LaneLoop implements Schedule {
         Instruction call = site.call();
         int state = number << Abi.SITE_SHIFT;
         if (!call.callee().equals(Intrinsics.SIMD)) {
-            beforeJump(site.before(), out -> out.store(Value.i32(Abi.PARKED | state), own(out, "state")));
+            site.before().beforeEnd(loop.function, out -> {
+                out.store(Value.i32(Abi.PARKED | state), own(out, "state"));
+                out.store(call.argument(0), own(out, "value"));
+            });
             return;
         }
-        beforeJump(site.before(), out -> {
+        site.before().beforeEnd(loop.function, out -> {
             Value operation = out.and(call.argument(0), Value.i32((1 << Abi.SITE_SHIFT) - 1));
             out.store(out.binary(Opcode.OR, operation, Value.i32(state)), own(out, "state"));
             out.store(call.argument(1), own(out, "value"));
@@ -113,12 +104,6 @@ final class LaneLoop implements Schedule {
         List<Instruction> rest = site.after().drain();
         in.keep(Instruction.of(Opcode.LOAD, Type.I32, List.of(own(in, "value"))).named(call.name()));
         rest.forEach(in::keep);
-    }
-
-    private void beforeJump(Block block, Consumer<Builder> code) {
-        Instruction jump = block.instructions().removeLast();
-        code.accept(new Builder(loop.function, block));
-        block.instructions().add(jump);
     }
 
     private Value own(Builder out, String field) {

@@ -1,5 +1,6 @@
 package io.github.metaljava.portable.codegen;
 
+import io.github.metaljava.portable.ir.Inliner;
 import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.Type;
@@ -38,9 +39,11 @@ final class MemoryMap {
             if (AddressSpace.of(variable.addressSpace()) == AddressSpace.THREADGROUP) {
                 long offset = Type.alignUp(threadgroupBytes, variable.alignment());
                 threadgroupBytes = offset + size;
-                add(variable.address(), new Region.Placed(AddressSpace.THREADGROUP, global.name(), offset, size));
+                add(
+                        variable.address(),
+                        new Region.Placed(AddressSpace.THREADGROUP, global.name(), offset, variable.type()));
             } else {
-                add(variable.address(), new Region.Table(global.name(), variable.address(), size));
+                add(variable.address(), new Region.Table(global.name(), variable.address(), variable.type()));
             }
         }
         kernel.function()
@@ -50,12 +53,9 @@ final class MemoryMap {
     }
 
     private void addLocal(Instruction alloca) {
-        // The optimiser appends its own suffixes to the name from the source.
-        String name = alloca.name().contains(".")
-                ? alloca.name().substring(0, alloca.name().indexOf('.'))
-                : "";
+        String name = Inliner.sourceName(alloca.result());
         Type type = alloca.subject();
-        add(alloca.result(), new Region.Placed(AddressSpace.THREAD, name, reserveInFrame(type), type.size()));
+        add(alloca.result(), new Region.Placed(AddressSpace.THREAD, name, reserveInFrame(type), type));
     }
 
     private void add(Value pointer, Region region) {

@@ -6,39 +6,45 @@ import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.ir.Stride;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.kernel.Access;
+import io.github.metaljava.portable.kernel.Mark;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Rewrites a kernel's pointers as {@link FatPointer}s, and puts a check before every access. */
+/** Rewrites a kernel's pointers as {@link FatPointer}s, and its marks as checks. */
 final class PointerLowering {
     private final ThreadLoop loop;
     private final MemoryMap memory;
-    private final Checks checks;
+    private final Guards guards;
     private final Addresses addresses;
     private final Bounds bounds;
+    private final MarkLowering marks;
     private final Provenance provenance;
     private final Map<Value, Instruction> definitions;
     private final Map<Value, FatPointer> pointers = new HashMap<>();
     private final Map<Value, Value> replacements = new HashMap<>();
     private final List<Runnable> unfinishedPhis = new ArrayList<>();
 
-    PointerLowering(ThreadLoop loop, Value frame, MemoryMap memory, Checks checks, Addresses addresses) {
+    PointerLowering(ThreadLoop loop, ThreadLoop.Current thread, MemoryMap memory, Guards guards, Addresses addresses) {
         this.loop = loop;
         this.memory = memory;
-        this.checks = checks;
+        this.guards = guards;
         this.provenance = new Provenance(loop.function, memory);
         this.definitions = loop.function.definitions();
         this.addresses = addresses;
-        this.bounds = new Bounds(loop, frame, memory.regions(), addresses);
+        this.bounds = new Bounds(loop, thread.frame(), memory.regions(), addresses);
+        this.marks = new MarkLowering(loop, thread.index(), memory, guards, bounds);
     }
 
     /** Lowers the body, whose blocks must each come after those that dominate them. */
     void lower() throws CompileFailure {
+        DiscardedReads.narrow(loop.function);
         for (Block block : loop.body()) {
             Builder out = new Builder(loop.function, block);
             for (Instruction instruction : block.drain()) {
@@ -51,7 +57,9 @@ final class PointerLowering {
 
     private void lower(Builder out, Instruction instruction) throws CompileFailure {
         if (instruction.callee().equals("llvm.trap") || instruction.callee().equals("llvm.debugtrap")) {
-            checks.trap(out, instruction.line());
+            guards.trap(out, instruction.line());
+        } else if (Mark.of(instruction.callee()).isPresent()) {
+            marks.lower(out, instruction, this::fat);
         } else if (!isPointer(instruction.result())
                 && instruction.operands().stream()
                         .skip(instruction.opcode() == Opcode.CALL ? 1 : 0)
@@ -116,22 +124,14 @@ final class PointerLowering {
         FatPointer start = fat(gep.operand(0));
         List<Value> wideIndices = new ArrayList<>(start.wideIndices());
         Value offset = start.offset();
-        Type type = new Type.Array(0, gep.subject());
-        for (Value index : gep.operands().subList(1, gep.operands().size())) {
-            if (type instanceof Type.Struct struct) {
-                int field = (int) index.asInteger().orElseThrow();
-                offset = sum(out, offset, Value.i64(struct.offset(field)));
-                type = struct.fields().get(field);
-                continue;
-            }
-            type = Type.member(type, 0);
-            long known = index.asInteger().orElse(Long.MAX_VALUE);
+        for (Stride stride : Stride.of(gep)) {
+            long known = stride.index().asInteger().orElse(Long.MAX_VALUE);
             if (known == (int) known) {
-                offset = sum(out, offset, Value.i64(known * type.size()));
+                offset = out.sum(offset, Value.i64(known * stride.bytes()));
             } else {
-                Value wide = out.resize(Opcode.SEXT, index, Type.I64);
-                offset = sum(out, offset, out.binary(Opcode.MUL, wide, Value.i64(type.size())));
-                if (type.size() > 1 && !isNarrow(index)) {
+                Value wide = out.resize(Opcode.SEXT, stride.index(), Type.I64);
+                offset = out.sum(offset, out.binary(Opcode.MUL, wide, Value.i64(stride.bytes())));
+                if (stride.bytes() > 1 && !isNarrow(stride.index())) {
                     wideIndices.add(wide);
                 }
             }
@@ -143,13 +143,6 @@ final class PointerLowering {
         Instruction definition = definitions.get(index);
         return index.type().size() < Long.BYTES
                 || (definition != null && (definition.opcode() == Opcode.ZEXT || definition.opcode() == Opcode.SEXT));
-    }
-
-    private static Value sum(Builder out, Value left, Value right) {
-        if (left.asInteger().isPresent() && right.asInteger().isPresent()) {
-            return Value.i64(left.asInteger().getAsLong() + right.asInteger().getAsLong());
-        }
-        return left.equals(Value.i64(0)) ? right : out.binary(Opcode.ADD, left, right);
     }
 
     /** The operands of a phi may not have been lowered yet. */
@@ -170,18 +163,14 @@ final class PointerLowering {
         int position = instruction.opcode() == Opcode.STORE ? 1 : 0;
         boolean reads = instruction.opcode() == Opcode.LOAD;
         boolean atomic = !instruction.ordering().isEmpty();
-        Access.Kind kind = reads
-                ? (atomic ? Access.Kind.ATOMIC_READ : Access.Kind.READ)
-                : (atomic ? Access.Kind.ATOMIC_WRITE : Access.Kind.WRITE);
         Type type =
                 reads ? instruction.type() : instruction.operand(1 - position).type();
         FatPointer pointer = fat(instruction.operand(position));
-        checks.inBounds(out, bounds, pointer, Value.i64(Type.storeSize(type)), new Access(kind, instruction.line()));
-        if (kind == Access.Kind.READ && type instanceof Type.Primitive && isUniformConstant(pointer)) {
+        if (reads && !atomic && type instanceof Type.Primitive && isUniformConstant(pointer)) {
             replacements.put(instruction.result(), loadOnce(pointer, type));
             return;
         }
-        if (kind == Access.Kind.READ && type instanceof Type.Pointer && isUniformConstant(pointer)) {
+        if (reads && !atomic && type instanceof Type.Pointer && isUniformConstant(pointer)) {
             BitSet candidates = provenance.regionsOf(instruction.result());
             pointers.put(instruction.result(), addresses.decode(loop.uniform, candidates, loadOnce(pointer, Type.I64)));
             return;
@@ -197,6 +186,7 @@ final class PointerLowering {
     private boolean isUniformConstant(FatPointer pointer) {
         BitSet regions = pointer.candidates();
         return regions.cardinality() == 1
+                && regions.nextSetBit(0) < memory.regions().size()
                 && memory.regions().get(regions.nextSetBit(0)).isConstant()
                 && pointer.offset().asInteger().isPresent();
     }
@@ -219,11 +209,9 @@ final class PointerLowering {
         Value size = out.resize(Opcode.ZEXT, call.argument(2), Type.I64);
         Value source = call.argument(1);
         if (!fills) {
-            checks.inBounds(out, bounds, fat(source), size, new Access(Access.Kind.READ, call.line()));
             source = bounds.address(out, fat(source));
         }
         FatPointer target = fat(call.argument(0));
-        checks.inBounds(out, bounds, target, size, new Access(Access.Kind.WRITE, call.line()));
         String lowered = fills ? "llvm.memset.p0.i64" : "llvm.memmove.p0.p0.i64";
         out.call(Type.VOID, lowered, bounds.address(out, target), source, size, Value.of(false));
     }

@@ -1,5 +1,6 @@
 package io.github.metaljava.portable.codegen;
 
+import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.msl.AddressSpace;
 import io.github.metaljava.portable.msl.Parameter;
@@ -13,10 +14,28 @@ public sealed interface Region {
     record Bound(Parameter.Resource resource) implements Region {}
 
     /** A variable at a fixed place in its group's memory or its thread's frame. */
-    record Placed(AddressSpace space, String name, long offset, long size) implements Region {}
+    record Placed(AddressSpace space, String name, long offset, Type type) implements Region {
+        public long size() {
+            return type.size();
+        }
+    }
 
     /** Constant data that is part of the code. */
-    record Table(String name, Value.Global address, long size) implements Region {}
+    record Table(String name, Value.Global address, Type type) implements Region {
+        public long size() {
+            return type.size();
+        }
+    }
+
+    default boolean isShared() {
+        return (this instanceof Placed placed && placed.space() == AddressSpace.THREADGROUP)
+                || (this instanceof Bound(Parameter.Resource resource) && resource.space() == AddressSpace.THREADGROUP);
+    }
+
+    /** Returns whether the kernel has promised not to write to it. */
+    default boolean isReadOnly() {
+        return isConstant() || (this instanceof Bound(Parameter.Resource resource) && !resource.writable());
+    }
 
     default boolean isConstant() {
         return this instanceof Table

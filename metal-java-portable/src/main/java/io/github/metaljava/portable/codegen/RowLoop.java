@@ -56,10 +56,10 @@ final class RowLoop implements Schedule {
         loop.repeatWhile(loop.latch.compare("ult", nextX, count));
         List<Value> conditions = loop.function
                 .instructions()
-                .filter(Checks::isCheck)
-                .map(Checks::condition)
+                .filter(Guards::isCheck)
+                .map(Guards::condition)
                 .toList();
-        Optional<Value> allPass = new RowProof(loop, x, count).of(conditions);
+        Optional<Value> allPass = conditions.isEmpty() ? Optional.empty() : new RowProof(loop, x, count).of(conditions);
         if (allPass.isPresent()) {
             loop.uniform.branch(allPass.get(), copyWithoutChecks(), loop.header.block());
         } else {
@@ -81,7 +81,7 @@ final class RowLoop implements Schedule {
         for (Block block : originals) {
             Block copy = loop.function.addBlock(labels.getOrDefault(block.label(), ""));
             block.instructions().stream()
-                    .filter(each -> !Checks.isCheck(each))
+                    .filter(each -> !Guards.isCheck(each))
                     .map(each ->
                             values.get(each.result()) instanceof Value.Local local ? each.named(local.name()) : each)
                     .map(each -> each.mapOperands(operand -> values.getOrDefault(operand, operand)))

@@ -1,11 +1,9 @@
 package io.github.metaljava.portable.codegen;
 
-import io.github.metaljava.internal.spi.CompileFailure;
-
 /** A way for a {@link ThreadLoop} to go through threads. Making one opens the loop. */
 sealed interface Schedule permits RowLoop, LaneLoop {
     ThreadLoop.Current thread();
 
     /** Closes the loop around the body, once that has been lowered. */
-    void close() throws CompileFailure;
+    void close();
 }

@@ -2,6 +2,7 @@ package io.github.metaljava.portable.codegen;
 
 import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Instruction;
+import io.github.metaljava.portable.kernel.Meetings;
 
 /**
  * A point at which a thread waits for others.
@@ -10,4 +11,8 @@ import io.github.metaljava.portable.ir.Instruction;
  * @param before the block that ends there
  * @param after the block that starts there
  */
-record Site(Instruction call, Block before, Block after) {}
+record Site(Instruction call, Block before, Block after) {
+    int rank() {
+        return Meetings.rank(call);
+    }
+}

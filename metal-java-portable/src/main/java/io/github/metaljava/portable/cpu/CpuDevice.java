@@ -12,6 +12,7 @@ import io.github.metaljava.internal.spi.BackendSampler;
 import io.github.metaljava.internal.spi.BackendTexture;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.DeviceDescription;
 import io.github.metaljava.internal.spi.Footprint;
 import io.github.metaljava.internal.spi.SamplerState;
@@ -32,8 +33,7 @@ final class CpuDevice implements BackendDevice {
     CpuDevice(DeviceDescription description, KernelCompiler compiler) {
         this.description = description;
         this.compiler = compiler;
-        this.multiplier =
-                new Multiplier(request -> new CpuLibrary(KernelSource.of(compiler.compile(request)), compiler));
+        this.multiplier = new Multiplier(this::compile);
     }
 
     @Override
@@ -43,15 +43,24 @@ final class CpuDevice implements BackendDevice {
 
     @Override
     public BackendLibrary compile(CompileRequest request) throws CompileFailure {
-        return new CpuLibrary(KernelSource.of(compiler.compile(request)), compiler);
+        return new CpuLibrary(KernelSource.of(compiler.compile(request)), compiler, request.checks());
     }
 
     @Override
     public BackendLibrary load(byte[] metallib) throws CompileFailure {
         try {
-            return new CpuLibrary(AirLibrary.load(metallib, Toolchain.ofUser(), compiler::compile), compiler);
+            return new CpuLibrary(
+                    AirLibrary.load(metallib, Toolchain.ofUser(), compiler::compile), compiler, configuredChecks());
         } catch (BackendFailure e) {
             throw new CompileFailure(CompileFailure.Culprit.COMPILER, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Checks configuredChecks() throws CompileFailure {
+        try {
+            return Checks.configured();
+        } catch (IllegalArgumentException e) {
+            throw new CompileFailure(CompileFailure.Culprit.SOURCE, String.valueOf(e.getMessage()));
         }
     }
 
@@ -103,6 +112,11 @@ final class CpuDevice implements BackendDevice {
     @Override
     public BackendSampler newSampler(SamplerState state) {
         return new CpuSampler(state);
+    }
+
+    @Override
+    public void closing() {
+        crew.watchdog().deviceClosed();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.github.metaljava.portable.cpu;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.ConstantValue;
 import io.github.metaljava.internal.spi.FunctionConstant;
 import io.github.metaljava.portable.kernel.KernelSource;
@@ -13,10 +14,12 @@ import java.util.List;
 final class CpuLibrary implements BackendLibrary {
     private final KernelSource source;
     private final KernelCompiler compiler;
+    private final Checks checks;
 
-    CpuLibrary(KernelSource source, KernelCompiler compiler) {
+    CpuLibrary(KernelSource source, KernelCompiler compiler, Checks checks) {
         this.source = source;
         this.compiler = compiler;
+        this.checks = checks;
     }
 
     @Override
@@ -33,7 +36,7 @@ final class CpuLibrary implements BackendLibrary {
     @Override
     public BackendPipeline newPipeline(String kernel, List<ConstantValue> values) throws CompileFailure {
         MslLibrary library = source.unitOf(kernel);
-        return compiler.build(library, library.kernel(kernel), values);
+        return compiler.build(library, library.kernel(kernel), values, checks);
     }
 
     @Override

@@ -2,8 +2,10 @@ package io.github.metaljava.portable.cpu;
 
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.Binding;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.portable.codegen.Abi;
 import io.github.metaljava.portable.codegen.HostKernel;
+import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.kernel.FlatKernel;
 import io.github.metaljava.portable.kernel.FlatTextures;
 import io.github.metaljava.portable.msl.AddressSpace;
@@ -20,6 +22,7 @@ public final class CpuPipeline implements BackendPipeline {
     private final List<FlatKernel.Argument> arguments;
     private final List<Parameter.Resource> usedResources;
     private final FlatTextures textures;
+    private final Checks checks;
     private final HostKernel host;
     private final NativeCode code;
     private final long entry;
@@ -28,20 +31,15 @@ public final class CpuPipeline implements BackendPipeline {
     /** What a thread of the last dispatch cost. Until that is known, any dispatch is taken to be worth sharing out. */
     private volatile double nanosPerThread = Double.POSITIVE_INFINITY;
 
-    CpuPipeline(
-            KernelDeclaration declaration,
-            List<FlatKernel.Argument> arguments,
-            FlatTextures textures,
-            HostKernel host,
-            NativeCode code,
-            Scheduler scheduler) {
-        this.declaration = declaration;
-        this.arguments = arguments;
+    CpuPipeline(FlatKernel kernel, Checks checks, HostKernel host, NativeCode code, Scheduler scheduler) {
+        this.declaration = kernel.declaration();
+        this.checks = checks;
+        this.arguments = kernel.arguments();
         this.usedResources = arguments.stream()
                 .filter(FlatKernel.Argument::used)
                 .map(FlatKernel.Argument::resource)
                 .toList();
-        this.textures = textures;
+        this.textures = kernel.textures();
         this.host = host;
         this.code = code;
         this.entry = code.function(Abi.ENTRY).address();
@@ -87,6 +85,14 @@ public final class CpuPipeline implements BackendPipeline {
 
     String name() {
         return declaration.name();
+    }
+
+    SourceLine line() {
+        return declaration.line();
+    }
+
+    Checks checks() {
+        return checks;
     }
 
     List<Parameter.Resource> usedResources() {

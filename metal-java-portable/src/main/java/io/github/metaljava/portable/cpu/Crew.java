@@ -13,6 +13,7 @@ final class Crew {
 
     private final int cores;
     private final ThreadPoolExecutor threads;
+    private final Watchdog watchdog = new Watchdog();
     private final Deque<Worker> idleWorkers = new ConcurrentLinkedDeque<>();
 
     Crew(int cores) {
@@ -31,6 +32,10 @@ final class Crew {
                         .inheritInheritableThreadLocals(false)
                         .factory());
         threads.allowCoreThreadTimeOut(true);
+    }
+
+    Watchdog watchdog() {
+        return watchdog;
     }
 
     int cores() {

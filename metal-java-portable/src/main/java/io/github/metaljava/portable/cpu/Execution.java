@@ -13,6 +13,7 @@ import io.github.metaljava.internal.spi.BackendSampler;
 import io.github.metaljava.internal.spi.BackendTexture;
 import io.github.metaljava.internal.spi.CommandList;
 import io.github.metaljava.internal.spi.CommandSink;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.MatrixProduct;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.internal.spi.TextureCopy;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Execution implements CommandSink {
     private static final long ENTRY = Abi.offset(Abi.DISPATCH, "entry");
     private static final long RESUMABLE = Abi.offset(Abi.DISPATCH, "resumable");
+    private static final long CHECKS_BARRIERS = Abi.offset(Abi.DISPATCH, "checks_barriers");
     private static final long GRID_THREADS = Abi.offset(Abi.DISPATCH, "grid_threads");
     private static final long GRID_GROUPS = Abi.offset(Abi.DISPATCH, "grid_groups");
     private static final long GROUP_SIZE = Abi.offset(Abi.DISPATCH, "group_size");
@@ -255,6 +257,7 @@ final class Execution implements CommandSink {
         MemorySegment dispatch = worker.dispatch();
         dispatch.set(JAVA_LONG, ENTRY, kernel.entry());
         dispatch.set(JAVA_INT, RESUMABLE, kernel.host().resumable() ? 1 : 0);
+        dispatch.set(JAVA_INT, CHECKS_BARRIERS, kernel.checks() == Checks.NONE ? 0 : 1);
         long groups = 1;
         for (int axis = 0; axis < 3; axis++) {
             long along = Math.ceilDiv(threads[axis], group[axis]);

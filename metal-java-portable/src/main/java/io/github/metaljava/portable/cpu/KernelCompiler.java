@@ -4,6 +4,7 @@ import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.ConstantValue;
 import io.github.metaljava.internal.spi.FunctionConstant;
 import io.github.metaljava.portable.codegen.HostKernel;
@@ -64,16 +65,17 @@ final class KernelCompiler {
                 new KernelClosure(library, kernel).functionConstants().values()));
     }
 
-    CpuPipeline build(MslLibrary library, KernelDeclaration kernel, List<ConstantValue> values) throws CompileFailure {
+    CpuPipeline build(MslLibrary library, KernelDeclaration kernel, List<ConstantValue> values, Checks checks)
+            throws CompileFailure {
         return guarded(() -> {
-            FlatKernel flat = flattener.flatten(library, kernel, values);
+            FlatKernel flat = flattener.flatten(library, kernel, values, checks);
             HostKernel host = HostKernel.of(flat, toolchain.platform());
             requireAtMost(kernel, host.threadgroupBytes(), CpuBackend.THREADGROUP_BYTES, "threadgroup memory");
             requireAtMost(kernel, host.frameBytes(), MOST_FRAME_BYTES, "memory for each thread");
             Scheduler loaded = scheduler();
             String called = flat.textures().calls().isEmpty() ? "" : TextureProgram.source();
             NativeCode code = NativeCode.load(nativeCompiler.kernel(host.ir(), called), toolchain.cache());
-            return new CpuPipeline(kernel, flat.arguments(), flat.textures(), host, code, loaded);
+            return new CpuPipeline(flat, checks, host, code, loaded);
         });
     }
 
@@ -100,13 +102,13 @@ final class KernelCompiler {
             return stage.run();
         } catch (IOException e) {
             throw failure("The compiler could not be run: " + e, e);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             // The transforms are part of the compiler, so to the user this is a crash like one of clang's.
             throw failure("The compiler met code that it cannot translate: " + e, e);
         }
     }
 
-    private static CompileFailure failure(String message, Exception cause) {
+    private static CompileFailure failure(String message, Throwable cause) {
         CompileFailure failure = new CompileFailure(Culprit.COMPILER, message);
         failure.initCause(cause);
         return failure;

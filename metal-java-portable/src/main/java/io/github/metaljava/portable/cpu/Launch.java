@@ -30,13 +30,17 @@ final class Launch {
     /** Threads that help hold it to read. The caller takes it to write, which waits for them and shuts out latecomers. */
     private final ReadWriteLock door = new ReentrantReadWriteLock();
 
+    private final Watchdog.Watch watch;
+    private int faultPrecedence;
     private long faultyRun = Long.MAX_VALUE;
     private volatile @Nullable String fault;
 
-    Launch(CpuPipeline pipeline, Crew crew, MemorySegment dispatch, long groups, int groupThreads) {
+    Launch(CpuPipeline pipeline, Crew crew, MemorySegment dispatch, long groups, int groupThreads)
+            throws BackendFailure {
         this.pipeline = pipeline;
         this.crew = crew;
         this.dispatch = dispatch;
+        this.watch = new Watchdog.Watch(dispatch);
         this.groups = groups;
         this.groupThreads = groupThreads;
         this.runLength = Math.ceilDiv(groups, (long) crew.cores() * RUNS_PER_CORE);
@@ -45,7 +49,16 @@ final class Launch {
     /** Runs all the groups, and returns the description of a fault if there was one. */
     @Nullable
     String run(Worker worker) throws BackendFailure {
-        worker.reserveFrames(frameBytes());
+        worker.prepare(pipeline, groupThreads);
+        crew.watchdog().begin(watch);
+        try {
+            return share(worker);
+        } finally {
+            crew.watchdog().end(watch);
+        }
+    }
+
+    private @Nullable String share(Worker worker) {
         long start = System.nanoTime();
         double nanosPerGroup = pipeline.nanosPerThread() * groupThreads;
         boolean shared = false;
@@ -78,7 +91,7 @@ final class Launch {
         try {
             Worker worker = crew.borrow();
             try {
-                worker.reserveFrames(frameBytes());
+                worker.prepare(pipeline, groupThreads);
                 for (long first = claim(); first < groups; first = claim()) {
                     runGroups(worker, first);
                 }
@@ -92,24 +105,21 @@ final class Launch {
         }
     }
 
-    private long frameBytes() {
-        return pipeline.host().frameBytes() * (pipeline.host().resumable() ? groupThreads : 1);
-    }
-
     private long claim() {
         return fault != null ? groups : nextGroup.getAndAdd(runLength);
     }
 
     private void runGroups(Worker worker, long first) {
         if (!pipeline.scheduler().run(dispatch.address(), worker, first, Math.min(runLength, groups - first))) {
-            report(first, new Fault(pipeline, dispatch, worker.state()).describe());
+            report(first, new Fault(new Scene(pipeline, dispatch, worker.state()), watch.reason()));
         }
     }
 
-    private synchronized void report(long run, String description) {
-        if (run < faultyRun) {
+    private synchronized void report(long run, Fault found) {
+        if (found.precedence() > faultPrecedence || (found.precedence() == faultPrecedence && run < faultyRun)) {
+            faultPrecedence = found.precedence();
             faultyRun = run;
-            fault = description;
+            fault = found.describe();
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.metaljava.portable.codegen.Abi;
 import io.github.metaljava.portable.codegen.TextureAbi;
+import io.github.metaljava.portable.kernel.Meetings;
 import io.github.metaljava.portable.msl.StandardLibrary;
 import io.github.metaljava.portable.toolchain.Resource;
 import java.io.IOException;
@@ -14,6 +15,8 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
 import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.stream.Collectors;
 
 /** The Java side of {@code scheduler.c}. */
 final class Scheduler {
@@ -39,6 +42,18 @@ final class Scheduler {
                 + define("SITE_SHIFT", Abi.SITE_SHIFT)
                 + define("PARKED", Abi.PARKED)
                 + define("FINISHED", Abi.FINISHED)
+                + define("REJOIN", Meetings.REJOIN)
+                + define("READS", Abi.READS)
+                + define("WRITES", Abi.WRITES)
+                + define("ATOMIC", Abi.ATOMIC)
+                + define("COPIES", Abi.COPIES)
+                + define("THREADGROUP_SPAN", Worker.THREADGROUP_SPAN)
+                + define("SHADOW_BYTES", Worker.SHADOW_BYTES)
+                + Arrays.stream(Finding.values())
+                        .map(Finding::name)
+                        .collect(Collectors.joining(", ", "enum { ", " };\n"))
+                + Resource.text(Scheduler.class, "runtime.h")
+                + Resource.text(Scheduler.class, "races.c")
                 + Resource.text(Scheduler.class, "scheduler.c")
                 + assertLayout("struct dispatch", Abi.DISPATCH)
                 + assertLayout("struct worker", Abi.WORKER);

@@ -2,6 +2,7 @@ package io.github.metaljava.portable.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Appends instructions to a block. */
@@ -44,6 +45,16 @@ public final class Builder {
 
     public Value and(Value left, Value right) {
         return left.equals(Value.of(true)) ? right : binary(Opcode.AND, left, right);
+    }
+
+    /** Adds two 64-bit numbers, at once if both are known. */
+    public Value sum(Value left, Value right) {
+        OptionalLong first = left.asInteger();
+        OptionalLong second = right.asInteger();
+        if (first.isPresent() && second.isPresent()) {
+            return Value.i64(first.getAsLong() + second.getAsLong());
+        }
+        return first.orElse(1) == 0 ? right : second.orElse(1) == 0 ? left : binary(Opcode.ADD, left, right);
     }
 
     public Value compare(String predicate, Value left, Value right) {

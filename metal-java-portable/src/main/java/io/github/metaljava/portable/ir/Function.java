@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,17 +89,10 @@ public final class Function {
         blocks.clear();
         order.forEach(block -> blocks.put(block.label(), block));
         for (int i = 0; drops && i < order.size(); i++) {
-            order.get(i).instructions().replaceAll(each -> each.opcode() == Opcode.PHI ? pruned(each) : each);
+            order.get(i)
+                    .instructions()
+                    .replaceAll(each -> each.opcode() == Opcode.PHI ? each.incoming(blocks::containsKey) : each);
         }
-    }
-
-    private Instruction pruned(Instruction phi) {
-        List<Integer> kept = IntStream.range(0, phi.labels().size())
-                .filter(i -> blocks.containsKey(phi.labels().get(i)))
-                .boxed()
-                .toList();
-        return phi.withOperands(kept.stream().map(phi::operand).toList())
-                .withLabels(kept.stream().map(phi.labels()::get).toList());
     }
 
     /** Returns the graph of the whole function. */

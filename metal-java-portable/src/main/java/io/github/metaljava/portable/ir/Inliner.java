@@ -45,7 +45,9 @@ public final class Inliner {
                 if (callee != null && fits(instruction, callee)) {
                     new Splice(instruction, callee).write();
                 } else if (isVariable(instruction)) {
-                    String name = caller.variableNames().getOrDefault(instruction.name(), "");
+                    String name = instruction.name().contains(".#")
+                            ? sourceName(instruction.result())
+                            : caller.variableNames().getOrDefault(instruction.name(), "");
                     returned.put(instruction.result(), addVariable(instruction, name));
                 } else {
                     current.instructions().add(instruction);

@@ -2,7 +2,10 @@ package io.github.metaljava.portable.ir;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +98,22 @@ public record Instruction(
 
     public Instruction mapLabels(UnaryOperator<String> mapping) {
         return labels.isEmpty() ? this : withLabels(labels.stream().map(mapping).toList());
+    }
+
+    /** Returns a phi with only what it takes from some predecessors. */
+    public Instruction incoming(Predicate<String> from) {
+        List<Integer> kept = IntStream.range(0, labels.size())
+                .filter(i -> from.test(labels.get(i)))
+                .boxed()
+                .toList();
+        return withOperands(kept.stream().map(operands::get).toList())
+                .withLabels(kept.stream().map(labels::get).toList());
+    }
+
+    /** Returns a call with one more argument. */
+    public Instruction plusArgument(Value argument) {
+        return withOperands(
+                Stream.concat(operands.stream(), Stream.of(argument)).toList());
     }
 
     /** Drops the flags that make the result poison when the promise in them is broken. */

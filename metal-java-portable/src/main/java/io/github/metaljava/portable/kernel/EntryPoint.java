@@ -57,6 +57,8 @@ final class EntryPoint {
                 }
             }
         }
+        // A report lists the calls that led to a line, and this one is not the user's.
+        out.at(null);
         out.call(Type.VOID, body.name(), arguments.toArray(Value[]::new));
         out.ret();
         return entry;

@@ -15,13 +15,15 @@ import java.util.List;
  * @param function the code, which belongs to whoever lowers it
  * @param arguments the resources that are enabled
  * @param globals the threadgroup variables and constant tables that the code refers to
+ * @param accesses what the numbers in the code's marks mean
  */
 public record FlatKernel(
         KernelDeclaration declaration,
         Function function,
         List<Argument> arguments,
         FlatTextures textures,
-        List<Global> globals) {
+        List<Global> globals,
+        List<Access> accesses) {
 
     /** A resource, and the parameter of the function that points to it. */
     public record Argument(Parameter.Resource resource, Value.Local pointer, boolean used) {

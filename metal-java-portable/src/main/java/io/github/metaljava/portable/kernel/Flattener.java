@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.ConstantValue;
 import io.github.metaljava.portable.ir.Function;
 import io.github.metaljava.portable.ir.Instruction;
@@ -52,6 +53,22 @@ public final class Flattener {
             throws CompileFailure, IOException {
         ModulePrinter printer = new ModulePrinter(TRIPLE);
         new Specialisation(library, kernel, values).printTo(printer, target);
+        return optimise(library, kernel, printer, target, List.of());
+    }
+
+    /** Flattens a kernel with the {@link Mark}s of a level of checks, and with its {@link Meetings} ranked. */
+    public FlatKernel flatten(MslLibrary library, KernelDeclaration kernel, List<ConstantValue> values, Checks level)
+            throws CompileFailure, IOException {
+        ModulePrinter printer = new ModulePrinter(TRIPLE);
+        List<Access> accesses = new Specialisation(library, kernel, values).printMarkedTo(printer, level);
+        FlatKernel flat = optimise(library, kernel, printer, Target.GENERIC, accesses);
+        Meetings.dropIdleRejoins(flat.function());
+        return flat;
+    }
+
+    private FlatKernel optimise(
+            MslLibrary library, KernelDeclaration kernel, ModulePrinter printer, Target target, List<Access> accesses)
+            throws CompileFailure, IOException {
         String input =
                 DATA_LAYOUT + printer.finish(name -> target.replaced().getOrDefault(name, Intrinsics.attributes(name)));
         List<String> options = new ArrayList<>(OPTIMISE);
@@ -72,7 +89,8 @@ public final class Flattener {
                 function,
                 arguments(function, kernel, disabled),
                 FlatTextures.resolve(function, kernel, disabled),
-                globals(function, module, library, kernel));
+                globals(function, module, library, kernel),
+                accesses);
     }
 
     private static CompileFailure unevaluated(SourceLine line) {
@@ -110,8 +128,7 @@ public final class Flattener {
 
     private static List<FlatKernel.Argument> arguments(
             Function function, KernelDeclaration kernel, Set<Integer> disabled) throws CompileFailure {
-        Set<Value> operands = new HashSet<>();
-        function.instructions().forEach(instruction -> operands.addAll(instruction.operands()));
+        Set<Value> operands = UsedParameters.dropMarksOfOthers(function);
         List<Parameter.Resource> resources = kernel.resources();
         List<FlatKernel.Argument> arguments = new ArrayList<>();
         for (int i = 0; i < resources.size(); i++) {

@@ -23,6 +23,7 @@ public final class Intrinsics {
                 || function.equals(THREADGROUP_BARRIER)
                 || function.equals(SIMD)
                 || function.equals(IS_DEFINED)
+                || Mark.of(function).isPresent()
                 || TextureFunction.named(function).isPresent()
                 || ThreadAttribute.ofIntrinsic(function).isPresent();
     }
@@ -37,6 +38,7 @@ public final class Intrinsics {
                         ? "nounwind willreturn speculatable memory(none)"
                         : TextureFunction.named(function)
                                 .map(TextureFunction::attributes)
+                                .or(() -> Mark.of(function).map(Mark::attributes))
                                 .orElse("");
         };
     }

@@ -1,6 +1,7 @@
 package io.github.metaljava.portable.kernel;
 
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
 import io.github.metaljava.internal.spi.ConstantValue;
 import io.github.metaljava.internal.spi.FunctionConstant;
@@ -82,8 +83,32 @@ final class Specialisation {
             printer.add(function, "internal", "alwaysinline " + ATTRIBUTES);
         }
         if (!closure.initializers().isEmpty()) {
-            printInitializer(printer);
+            printInitializer(printer, initializer());
         }
+    }
+
+    /** Prints the kernel as one function with marks, and returns the accesses that those refer to. */
+    List<Access> printMarkedTo(ModulePrinter printer, Checks level) throws CompileFailure {
+        for (Variable variable : closure.variables()) {
+            printer.add(specialise(variable), "internal");
+        }
+        for (Function function : closure.functions()) {
+            specialise(function);
+            DefinedArithmetic.apply(function);
+        }
+        List<Access> accesses = new ArrayList<>();
+        Expansion expansion = new Expansion(kernel, closure, accesses, level);
+        Function body = closure.functions().iterator().next();
+        List<Function> roots = new ArrayList<>(List.of(expansion.entry(EntryPoint.of(kernel, body, library.module()))));
+        printer.add(roots.getFirst(), "", ATTRIBUTES);
+        if (!closure.initializers().isEmpty()) {
+            roots.add(expansion.initializer(initializer()));
+            printInitializer(printer, roots.getLast());
+        }
+        for (Function function : expansion.pointedTo(roots)) {
+            printer.add(function, "internal", "alwaysinline " + ATTRIBUTES);
+        }
+        return List.copyOf(accesses);
     }
 
     private Variable specialise(Variable variable) {
@@ -139,13 +164,17 @@ final class Specialisation {
                 "is_function_constant_defined needs the name of a function constant");
     }
 
-    /** The optimiser runs a module's constructor at compile time if it can, and then drops it. */
-    private void printInitializer(ModulePrinter printer) {
+    private Function initializer() {
         Function initializer = new Function("__metal_initialize", Type.VOID, List.of());
         Builder out = new Builder(initializer, initializer.addBlock());
         out.at(kernel.line());
         closure.initializers().forEach(function -> out.call(Type.VOID, function));
         out.ret();
+        return initializer;
+    }
+
+    /** The optimiser runs a module's constructor at compile time if it can, and then drops it. */
+    private static void printInitializer(ModulePrinter printer, Function initializer) {
         printer.add(initializer, "internal", ATTRIBUTES);
         Type row = new Type.Struct(List.of(Type.I32, Type.PTR, Type.PTR), false);
         Type table = new Type.Array(1, row);

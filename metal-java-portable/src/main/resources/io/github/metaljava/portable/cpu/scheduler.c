@@ -1,33 +1,4 @@
-/* Runs the threadgroups of a dispatch on one host thread. The header __metal_simd_operations and the constants of
-   Abi.java come before this text. */
-
-typedef unsigned u32;
-typedef unsigned long u64;
-
-struct dispatch;
-struct worker;
-typedef int kernel(const struct dispatch*, struct worker*, char* threadgroup, char* frames, u32, u32, u32);
-
-struct dispatch {
-  kernel* entry;
-  u64 base[SLOTS], length[SLOTS], writable_length[SLOTS], address[SLOTS];
-  u64 reachable, reachable_count;
-  char texture_table[TEXTURE_TABLE_BYTES];
-  u32 grid_threads[3], grid_groups[3], group_size[3];
-  u32 resumable;
-};
-
-struct worker {
-  u64 fault_offset, fault_size, fault_index;
-  u32 fault_access, fault_region, fault_thread;
-  u32 position[3], size[3];
-  /* The coordinates of each thread in a group of local_size. */
-  u32 local_size[3], local[3][MAX_THREADS];
-  /* A SIMD operation replaces each lane's value with its result. */
-  u32 state[MAX_THREADS], value[MAX_THREADS], argument[MAX_THREADS];
-};
-
-#define EACH_LANE(lane, lanes) for (u32 rest = (lanes), lane; rest && (lane = __builtin_ctz(rest), 1); rest &= rest - 1)
+/* Runs the threadgroups of a dispatch on one host thread. It comes after runtime.h and races.c. */
 
 static float real(u32 bits) { return __builtin_bit_cast(float, bits); }
 static u32 bits(float real) { return __builtin_bit_cast(u32, real); }
@@ -99,6 +70,16 @@ static void number_threads(struct worker* w) {
   for (int axis = 0; axis < 3; axis++) w->local_size[axis] = w->size[axis];
 }
 
+/* Threads that have returned are excused. The others must all wait where the first of them does. */
+static int barriers_differ(struct worker* w, u32 first, u32 waiter, u32 awaited) {
+  u32 others = 0;
+  for (u32 lane = 0; lane < SIMD_WIDTH; lane++)
+    others |= (u32)(w->state[first + lane] != FINISHED && w->state[first + lane] != awaited) << lane;
+  if (!others) return 0;
+  u32 other = first + __builtin_ctz(others);
+  return find(w, BARRIERS_DIFFER, w->value[waiter], waiter, w->value[other], other);
+}
+
 /* Takes each SIMD group as far as it can go, then opens the barrier, until every thread has returned. */
 static int run_resumable(const struct dispatch* d, struct worker* w, char* threadgroup, char* frames) {
   u32 threads = w->size[0] * w->size[1] * w->size[2];
@@ -106,6 +87,7 @@ static int run_resumable(const struct dispatch* d, struct worker* w, char* threa
   number_threads(w);
   for (u32 thread = 0; thread < padded; thread++) w->state[thread] = thread < threads ? 0 : FINISHED;
   for (u32 parked = 1; parked;) {
+    u32 waiter = 0, awaited = 0;
     parked = 0;
     for (u32 first = 0; first < padded; first += SIMD_WIDTH) {
       u32* state = w->state + first;
@@ -117,12 +99,21 @@ static int run_resumable(const struct dispatch* d, struct worker* w, char* threa
         u32 lanes = 0;
         for (u32 lane = 0; lane < SIMD_WIDTH; lane++) lanes |= (u32)(state[lane] == earliest) << lane;
         operate(earliest, lanes, w->value + first, w->argument + first);
+        if (w->shadow && !(earliest & REJOIN)) shadow_meeting(w->shadow, lanes, state);
         if (d->entry(d, w, threadgroup, frames, earliest >> SITE_SHIFT, first, lanes)) return 1;
       }
+      if (earliest == FINISHED) continue;
+      if (!parked) {
+        for (waiter = first; w->state[waiter] == FINISHED;) waiter++;
+        awaited = w->state[waiter];
+        parked = 1;
+      }
+      if (d->checks_barriers && barriers_differ(w, first, waiter, awaited)) return 1;
       /* These lanes are not looked at again until all the others have arrived. */
-      parked |= earliest != FINISHED;
       for (u32 lane = 0; lane < SIMD_WIDTH; lane++) state[lane] = state[lane] == FINISHED ? FINISHED : state[lane] & ~PARKED;
     }
+    if (w->finding) return 1;
+    if (w->shadow) shadow_barrier(w->shadow);
   }
   return 0;
 }
@@ -131,11 +122,13 @@ static int run_rows(const struct dispatch* d, struct worker* w, char* threadgrou
   for (u32 z = 0; z < w->size[2]; z++)
     for (u32 y = 0; y < w->size[1]; y++)
       if (d->entry(d, w, threadgroup, frames, y, z, 0)) return 1;
-  return 0;
+  return w->finding != NOTHING;
 }
 
 /* Runs count groups from the given one. After a fault it returns 1, and the worker describes it. */
 int metal_run_groups(const struct dispatch* d, struct worker* w, char* threadgroup, char* frames, u64 group, u64 count) {
+  w->finding = NOTHING;
+  w->watch = watch;
   for (int axis = 0; axis < 3; axis++) {
     w->position[axis] = group % d->grid_groups[axis];
     group /= d->grid_groups[axis];
@@ -145,6 +138,8 @@ int metal_run_groups(const struct dispatch* d, struct worker* w, char* threadgro
       u32 left = d->grid_threads[axis] - w->position[axis] * d->group_size[axis];
       w->size[axis] = left < d->group_size[axis] ? left : d->group_size[axis];
     }
+    if (d->stop) return find(w, STOPPED, 0, 0, 0, 0);
+    if (w->shadow) shadow_group(w->shadow);
     if (d->resumable ? run_resumable(d, w, threadgroup, frames) : run_rows(d, w, threadgroup, frames)) return 1;
     for (int axis = 0; axis < 3 && ++w->position[axis] == d->grid_groups[axis]; axis++) w->position[axis] = 0;
   }

@@ -35,10 +35,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MemoryTest extends Rig {
-    private static final String CAST_AWAY_CONST = """
-            kernel void k(const device int* in, device int* out, uint i [[thread_position_in_grid]]) {
+    private static final String WRITES_IN_THREAD_ONE = """
+            kernel void k(device int* in, device int* out, uint i [[thread_position_in_grid]]) {
                 out[i] = in[i];
-                if (i == 1) ((device int*)in)[i] = 9;
+                if (i == 1) in[i] = 9;
             }""";
 
     private static CommandList blit(CommandList commands) {
@@ -107,7 +107,7 @@ class MemoryTest extends Rig {
             MemorySegment memory = arena.allocate(page, page);
             BackendBuffer wrapped = device.wrap(memory.address(), page, returns::incrementAndGet);
 
-            run(pipeline(CAST_AWAY_CONST), threads(2, 2), wrapped, words(2));
+            run(pipeline(WRITES_IN_THREAD_ONE), threads(2, 2), wrapped, words(2));
 
             assertEquals(9, memory.getAtIndex(JAVA_INT, 1));
             assertEquals(0, returns.get());
@@ -120,7 +120,7 @@ class MemoryTest extends Rig {
     void aReadOnlyMappingCanBeReadButEveryWriteFails(@TempDir Path folder) throws Exception {
         byte[] content = new byte[device.description().capabilities().pageBytes()];
         Arrays.fill(content, (byte) 1);
-        BackendPipeline kernel = pipeline(CAST_AWAY_CONST);
+        BackendPipeline kernel = pipeline(WRITES_IN_THREAD_ONE);
         BackendBuffer out = words(2);
         try (Arena arena = Arena.ofConfined();
                 FileChannel file = FileChannel.open(Files.write(folder.resolve("weights"), content))) {

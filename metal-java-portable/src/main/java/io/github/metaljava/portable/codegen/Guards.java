@@ -7,6 +7,7 @@ import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.kernel.Access;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +16,28 @@ import org.jspecify.annotations.Nullable;
  * The checks of one kernel. Until the last step each is a single call, which other transforms can reason about or drop,
  * and which does not break up its block.
  */
-final class Checks {
+final class Guards {
     private static final String MARKER = "check";
+
+    /** A check that no proof can drop, because its condition has an effect or can change at any time. */
+    private static final String LASTING = "lasting check";
 
     /** Where a failing check puts its arguments after the condition. */
     private static final List<String> FIELDS =
             List.of("fault_access", "fault_region", "fault_offset", "fault_size", "fault_index");
 
-    private final List<Access> accesses = new ArrayList<>();
+    private static final Value NONE = Value.i64(0);
+    private static final Value NO_REGION = Value.i32(MemoryMap.NOWHERE);
+
+    private final List<Access> accesses;
+
+    Guards(List<Access> marked) {
+        this.accesses = new ArrayList<>(marked);
+    }
+
+    static boolean canFail(Instruction instruction) {
+        return isCheck(instruction) || instruction.callee().equals(LASTING);
+    }
 
     static boolean isCheck(Instruction instruction) {
         return instruction.callee().equals(MARKER);
@@ -38,7 +53,8 @@ final class Checks {
     }
 
     /** Adds a check that these bytes lie inside the pointer's region. */
-    void inBounds(Builder out, Bounds bounds, FatPointer pointer, Value size, Access access) {
+    void inBounds(Builder out, Bounds bounds, FatPointer pointer, Value size, int number) {
+        Access access = accesses.get(number);
         long known = size.asInteger().orElse(0);
         Value passes;
         if (known > 0) {
@@ -61,17 +77,36 @@ final class Checks {
             Value address = out.cast(Opcode.PTRTOINT, bounds.address(out, pointer), Type.I64);
             passes = out.and(passes, out.compare("eq", out.and(address, Value.i64(known - 1)), Value.i64(0)));
         }
-        add(out, access, passes, pointer.region(), pointer.offset(), size, hugeIndex);
+        out.call(Type.VOID, MARKER, passes, Value.i32(number), pointer.region(), pointer.offset(), size, hugeIndex);
+    }
+
+    /** Adds a check that an index lies inside its array. */
+    void inArray(Builder out, FatPointer pointer, Value index, int number) {
+        long elements = accesses.get(number).elements();
+        long known = index.asInteger().orElse(-1);
+        if (known < 0 || known >= elements) {
+            Value passes = out.compare("ult", index, Value.i64(elements));
+            out.call(Type.VOID, MARKER, passes, Value.i32(number), pointer.region(), index, NONE, NONE);
+        }
+    }
+
+    /** Adds the fault of an access that has missed a thread's variable, at this offset or index. */
+    static void overrun(Builder out, Value position, Value size, int number) {
+        out.call(Type.VOID, MARKER, Value.of(false), Value.i32(number), NO_REGION, position, size, NONE);
     }
 
     void trap(Builder out, @Nullable SourceLine line) {
-        Value none = Value.i64(0);
-        add(out, new Access(Access.Kind.TRAP, line), Value.of(false), Value.i32(MemoryMap.NOWHERE), none, none, none);
+        overrun(out, NONE, NONE, add(new Access(Access.Kind.TRAP, line)));
     }
 
-    private void add(Builder out, Access access, Value passes, Value region, Value offset, Value size, Value index) {
-        out.call(Type.VOID, MARKER, passes, Value.i32(accesses.size()), region, offset, size, index);
+    /** Adds a check that must be made each time. */
+    static void require(Builder out, Value passes, int number) {
+        out.call(Type.VOID, LASTING, passes, Value.i32(number), NO_REGION, NONE, NONE, NONE);
+    }
+
+    int add(Access access) {
         accesses.add(access);
+        return accesses.size() - 1;
     }
 
     /** Turns each check into a branch to one block, which records the fault and leaves the function. */
@@ -79,14 +114,14 @@ final class Checks {
         List<Instruction> checks = new ArrayList<>();
         List<String> sources = new ArrayList<>();
         List<Block> body = loop.body();
-        if (loop.function.instructions().noneMatch(Checks::isCheck)) {
+        if (loop.function.instructions().noneMatch(Guards::canFail)) {
             return;
         }
         Builder fault = loop.newBlock();
         for (Block block : body) {
             Block rest = block;
             for (int i = 0; i < rest.instructions().size(); i++) {
-                if (isCheck(rest.instructions().get(i))) {
+                if (canFail(rest.instructions().get(i))) {
                     Instruction check = rest.instructions().remove(i);
                     Block tail = loop.function.split(rest, i);
                     Builder out = new Builder(loop.function, rest);

@@ -1,0 +1,102 @@
+package io.github.metaljava.portable.cpu;
+
+import io.github.metaljava.internal.spi.Binding;
+import io.github.metaljava.portable.codegen.Abi;
+import io.github.metaljava.portable.codegen.Region;
+import io.github.metaljava.portable.kernel.Access;
+import io.github.metaljava.portable.msl.AddressSpace;
+import io.github.metaljava.portable.msl.Parameter;
+import java.util.List;
+
+/** Says what was wrong with an access that failed its check. */
+final class BadAccess {
+    private final Scene scene;
+    private final Access access;
+    private final Region region;
+    private final Place place;
+    private final int bufferId;
+    private final long offset;
+    private final long size;
+    private final long hugeIndex;
+
+    BadAccess(Scene scene, Access access) {
+        this.scene = scene;
+        this.access = access;
+        int number = scene.workerInt("fault_region", 0);
+        this.region = regionOf(access, scene.pipeline().host().regions(), number);
+        this.place = new Place(region, scene);
+        this.bufferId = number - Abi.BUFFER_REGIONS;
+        this.offset = scene.workerLong("fault_offset");
+        this.size = scene.workerLong("fault_size");
+        this.hugeIndex = scene.workerLong("fault_index");
+    }
+
+    private static Region regionOf(Access access, List<Region> regions, int number) {
+        Access.Local local = access.local();
+        if (local != null) {
+            return new Region.Placed(AddressSpace.THREAD, local.name(), 0, local.type());
+        }
+        // A pointer that was made from a number can name any region.
+        return number < regions.size() ? regions.get(number) : new Region.Nowhere();
+    }
+
+    String describe() {
+        String verb = access.kind().writes() ? "wrote" : "read";
+        if (access.elements() > 0) {
+            return verb + " out of bounds: index " + offset + " of an array or vector of " + access.elements()
+                    + " elements in " + place.name() + ".";
+        }
+        String bytes = Long.toUnsignedString(size) + (size == 1 ? " byte" : " bytes");
+        if (region instanceof Region.Nowhere) {
+            return BufferIds.OF_PROCESS
+                    .find(bufferId)
+                    .map(buffer -> throughAddress(verb, bytes, buffer))
+                    .orElse(verb + " " + bytes + " through a null or invalid pointer.");
+        }
+        String what = bytes + " at " + position() + " of " + place.name();
+        if (access.kind().writes() && region.isReadOnly()) {
+            return "wrote " + what + ", which is "
+                    + (region.isConstant()
+                            ? "in the constant address space."
+                            : "read-only, since it is declared const.");
+        }
+        if (access.kind().writes() && isMappedReadOnly()) {
+            return "wrote " + what + ", which is mapped read-only.";
+        }
+        if (isInside(place.length()) && access.kind().isAtomic()) {
+            return "made an atomic access of " + what + ", which is misaligned.";
+        }
+        return verb + " out of bounds: " + what + ", which has " + place.extent() + ".";
+    }
+
+    private String throughAddress(String verb, String bytes, CpuBuffer buffer) {
+        ReachableBuffers.Reach reach = ReachableBuffers.reachOf(scene.dispatch(), bufferId);
+        long length = buffer.contents().byteSize();
+        String what = bytes + " at " + position() + " of " + buffer + ", through its address";
+        if (!isInside(length)) {
+            return verb + " out of bounds: " + what + ". The buffer has " + length + " bytes.";
+        }
+        if (reach.length() == 0) {
+            return verb + " " + what + ". The encoder has not declared that it uses this buffer.";
+        }
+        if (access.kind().writes() && reach.writableLength() == 0) {
+            return "wrote " + what + ". The buffer is "
+                    + (buffer.contents().isReadOnly() ? "mapped read-only." : "declared for reading only.");
+        }
+        return "made a misaligned atomic access of " + what + ".";
+    }
+
+    private boolean isInside(long length) {
+        return hugeIndex == 0 && offset >= 0 && size >= 0 && offset <= length - size;
+    }
+
+    private String position() {
+        return hugeIndex != 0 ? "index " + hugeIndex : place.at(offset);
+    }
+
+    private boolean isMappedReadOnly() {
+        return region instanceof Region.Bound(Parameter.Resource resource)
+                && resource.kind() == Binding.Kind.BUFFER
+                && scene.ofSlot("writable_length", resource) < place.length();
+    }
+}

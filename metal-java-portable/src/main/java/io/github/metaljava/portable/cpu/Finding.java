@@ -1,0 +1,13 @@
+package io.github.metaljava.portable.cpu;
+
+/** What the scheduler, as opposed to a kernel's own checks, can find. The C code numbers them in this order. */
+enum Finding {
+    NOTHING,
+    /** Two threads of a group wait at different barriers. */
+    BARRIERS_DIFFER,
+    RACE,
+    /** A thread read threadgroup memory that nothing had written. */
+    UNWRITTEN,
+    /** The dispatch was told to stop, and a group has not begun. */
+    STOPPED
+}

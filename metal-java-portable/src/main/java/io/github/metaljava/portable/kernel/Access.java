@@ -1,0 +1,45 @@
+package io.github.metaljava.portable.kernel;
+
+import io.github.metaljava.portable.ir.SourceLine;
+import io.github.metaljava.portable.ir.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a kernel at which it can fault.
+ *
+ * @param local the thread's variable that is accessed, if that was known before optimisation
+ * @param elements for the check of a subscript, the length of the array; otherwise 0
+ */
+public record Access(
+        Kind kind, @Nullable SourceLine line, @Nullable Local local, long elements) {
+    public Access(Kind kind, @Nullable SourceLine line) {
+        this(kind, line, null, 0);
+    }
+
+    /** A variable, which may have become registers. Its name is empty if it is a temporary. */
+    public record Local(String name, Type type) {}
+
+    /** What the kernel does there. */
+    public enum Kind {
+        READ,
+        WRITE,
+        /** An atomic read, which must also be aligned. */
+        ATOMIC_READ,
+        ATOMIC_WRITE,
+        /** Writes atomically what depends on the former value. */
+        ATOMIC_UPDATE,
+        /** Reaches a point that the program claims cannot be reached. */
+        TRAP,
+        /** Goes round a loop once more. */
+        LOOP,
+        BARRIER;
+
+        public boolean writes() {
+            return this == WRITE || this == ATOMIC_WRITE || this == ATOMIC_UPDATE;
+        }
+
+        public boolean isAtomic() {
+            return this == ATOMIC_READ || this == ATOMIC_WRITE || this == ATOMIC_UPDATE;
+        }
+    }
+}

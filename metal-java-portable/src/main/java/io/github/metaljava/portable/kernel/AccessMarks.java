@@ -1,0 +1,229 @@
+package io.github.metaljava.portable.kernel;
+
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
+import io.github.metaljava.portable.ir.Block;
+import io.github.metaljava.portable.ir.Builder;
+import io.github.metaljava.portable.ir.Function;
+import io.github.metaljava.portable.ir.Inliner;
+import io.github.metaljava.portable.ir.Instruction;
+import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.ir.Roots;
+import io.github.metaljava.portable.ir.SourceLine;
+import io.github.metaljava.portable.ir.Type;
+import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.ir.Variable;
+import io.github.metaljava.portable.msl.AddressSpace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a {@link Mark} at each access that the source makes, before any optimisation. So the checks see what the
+ * optimiser will drop, and not what it will speculate.
+ */
+final class AccessMarks {
+    private final Function function;
+    private final Map<String, Variable> globals;
+    private final List<Access> accesses;
+    private final Checks level;
+    private final Roots roots;
+    private final Map<Value, Instruction> definitions;
+    private final LocalOffsets offsets;
+    private final Subscripts subscripts;
+
+    /** Some bytes that an instruction reads or writes. */
+    private record Touch(Value pointer, Value size, Access.Kind kind) {}
+
+    /** Adds what it marks to a list of accesses. */
+    AccessMarks(Function function, Map<String, Variable> globals, List<Access> accesses, Checks level) {
+        this.function = function;
+        this.globals = globals;
+        this.accesses = accesses;
+        this.level = level;
+        function.expandConstantExpressions();
+        this.roots = new Roots(function);
+        this.definitions = function.definitions();
+        this.offsets = new LocalOffsets(function, definitions, pointer -> localOf(pointer) != null);
+        this.subscripts = new Subscripts(definitions);
+    }
+
+    void apply() {
+        offsets.compute();
+        List<Block> order = new ArrayList<>();
+        for (Block block : function.blocks()) {
+            Builder out = new Builder(function, block);
+            for (Instruction instruction : block.drain()) {
+                out.at(instruction.line());
+                mark(out, instruction);
+            }
+            branchAtOverruns(block, order);
+        }
+        function.arrange(order);
+    }
+
+    private void mark(Builder out, Instruction instruction) {
+        List<Touch> touches = touches(out, instruction);
+        touches.forEach(touch -> check(out, touch, instruction.line()));
+        List<Touch> watched = level == Checks.THOROUGH
+                ? touches.stream().filter(this::mayBeShared).toList()
+                : List.of();
+        if (!watched.isEmpty()
+                && watched.getFirst().kind() == Access.Kind.READ
+                && instruction.hasResult()
+                && instruction.type() instanceof Type.Primitive) {
+            int access = number(new Access(Access.Kind.READ, instruction.line()));
+            Mark.WATCH_VALUE.call(out, access, instruction.operand(0), out.add(instruction));
+            out.keep(out.block().instructions().removeLast().named(instruction.name()));
+            return;
+        }
+        out.keep(instruction);
+        for (Touch touch : watched) {
+            Mark.WATCH.call(out, number(new Access(touch.kind(), instruction.line())), touch.pointer(), touch.size());
+        }
+    }
+
+    private static List<Touch> touches(Builder out, Instruction access) {
+        boolean atomic = !access.ordering().isEmpty();
+        return switch (access.opcode()) {
+            case LOAD -> whole(access.operand(0), access.type(), atomic ? Access.Kind.ATOMIC_READ : Access.Kind.READ);
+            case STORE ->
+                whole(
+                        access.operand(1),
+                        access.operand(0).type(),
+                        atomic ? Access.Kind.ATOMIC_WRITE : Access.Kind.WRITE);
+            case ATOMICRMW, CMPXCHG ->
+                whole(
+                        access.operand(0),
+                        access.operand(1).type(),
+                        access.flags().contains("xchg") ? Access.Kind.ATOMIC_WRITE : Access.Kind.ATOMIC_UPDATE);
+            case CALL -> {
+                if (!access.callee().startsWith("llvm.mem")) {
+                    yield List.of();
+                }
+                Value size = out.resize(Opcode.ZEXT, access.argument(2), Type.I64);
+                Touch target = new Touch(access.argument(0), size, Access.Kind.WRITE);
+                yield access.callee().startsWith("llvm.memset")
+                        ? List.of(target)
+                        : List.of(new Touch(access.argument(1), size, Access.Kind.READ), target);
+            }
+            default -> List.of();
+        };
+    }
+
+    private static List<Touch> whole(Value pointer, Type type, Access.Kind kind) {
+        return List.of(new Touch(pointer, Value.i64(Type.storeSize(type)), kind));
+    }
+
+    /** A variable's address is never given to a mark, which would keep the variable out of registers. */
+    private void check(Builder out, Touch touch, @Nullable SourceLine line) {
+        Access.Local local = localOf(touch.pointer());
+        for (Subscripts.Subscript subscript : subscripts.leadingTo(touch.pointer())) {
+            int access = number(new Access(touch.kind(), line, local, subscript.elements()));
+            Value index = out.resize(Opcode.SEXT, subscript.index(), Type.I64);
+            if (local != null) {
+                overrunUnless(out, access, index, subscript.elements(), touch.size());
+            } else {
+                Mark.SUBSCRIPT.call(out, access, touch.pointer(), index);
+            }
+        }
+        long size = touch.size().asInteger().orElse(0);
+        if (size > 0 && isSurelyInside(touch.pointer(), 0, touch, 0)) {
+            return;
+        }
+        if (local != null && size > 0) {
+            long limit = Math.max(0, local.type().size() - size + 1);
+            int access = number(new Access(touch.kind(), line, local, 0));
+            overrunUnless(out, access, offsets.of(touch.pointer()), limit, touch.size());
+        } else {
+            Mark.ACCESS.call(out, number(new Access(touch.kind(), line)), touch.pointer(), touch.size());
+        }
+    }
+
+    /** Leaves the condition just before the mark, where {@link #branchAtOverruns} finds it. */
+    private static void overrunUnless(Builder out, int access, Value position, long limit, Value size) {
+        out.compare("ult", position, Value.i64(limit));
+        Mark.OVERRUN.call(out, access, position, size);
+    }
+
+    /** As a branch, the check is one that the optimiser can prove needless, and mostly does. */
+    private void branchAtOverruns(Block block, List<Block> order) {
+        Block rest = block;
+        order.add(rest);
+        for (int i = 0; i < rest.instructions().size(); i++) {
+            if (Mark.of(rest.instructions().get(i).callee()).orElse(null) == Mark.OVERRUN) {
+                Builder missed = new Builder(function, function.addBlock());
+                missed.keep(rest.instructions().remove(i));
+                missed.add(Instruction.of(Opcode.UNREACHABLE, Type.VOID, List.of()));
+                Block tail = function.split(rest, i);
+                new Builder(function, rest).branch(rest.instructions().getLast().result(), tail, missed.block());
+                order.addAll(List.of(missed.block(), tail));
+                rest = tail;
+                i = -1;
+            }
+        }
+    }
+
+    /** Follows constant steps, and both sides of a few choices, back to variables. */
+    private boolean isSurelyInside(Value pointer, long offset, Touch touch, int choices) {
+        Instruction definition = definitions.get(pointer);
+        if (definition == null || !Roots.derives(definition)) {
+            long size = touch.size().asInteger().orElseThrow();
+            return offset >= 0 && offset <= sizeOf(pointer, touch.kind()) - size;
+        }
+        if (definition.opcode() == Opcode.GETELEMENTPTR) {
+            OptionalLong step = offsets.constantStep(definition);
+            return step.isPresent() && isSurelyInside(definition.operand(0), offset + step.getAsLong(), touch, choices);
+        }
+        List<Value> sources = definition.operands().stream()
+                .filter(operand -> operand.type() instanceof Type.Pointer)
+                .toList();
+        int made = choices + (definition.opcode() == Opcode.ADDRSPACECAST ? 0 : sources.size());
+        return made <= 8 && sources.stream().allMatch(source -> isSurelyInside(source, offset, touch, made));
+    }
+
+    /** Returns how many bytes of a variable may be accessed in this way, or 0 for anything else. */
+    private long sizeOf(Value root, Access.Kind kind) {
+        Access.Local local = localOf(root);
+        if (local != null) {
+            return local.type().size();
+        }
+        Variable variable = root instanceof Value.Global global ? globals.get(global.name()) : null;
+        boolean allowed = variable != null
+                && !kind.isAtomic()
+                && (!kind.writes() || AddressSpace.of(variable.addressSpace()) == AddressSpace.THREADGROUP);
+        return variable != null && allowed ? variable.type().size() : 0;
+    }
+
+    private Access.@Nullable Local localOf(Value pointer) {
+        Instruction root = roots.of(pointer).map(definitions::get).orElse(null);
+        return root != null && root.opcode() == Opcode.ALLOCA
+                ? new Access.Local(Inliner.sourceName(root.result()), root.subject())
+                : null;
+    }
+
+    private boolean mayBeShared(Touch touch) {
+        Value origin = roots.of(touch.pointer()).orElse(touch.pointer());
+        int number = ((Type.Pointer) origin.type()).addressSpace();
+        AddressSpace space = AddressSpace.of(number);
+        return space == AddressSpace.THREADGROUP
+                || (space == AddressSpace.THREAD
+                        && localOf(origin) == null
+                        && !(origin instanceof Value.Global)
+                        && !isSurelyPrivate(touch));
+    }
+
+    private boolean isSurelyPrivate(Touch touch) {
+        Instruction choice = definitions.get(touch.pointer());
+        return choice != null
+                && Roots.derives(choice)
+                && choice.operands().stream()
+                        .allMatch(each -> !(each.type() instanceof Type.Pointer) || localOf(each) != null);
+    }
+
+    private int number(Access access) {
+        accesses.add(access);
+        return accesses.size() - 1;
+    }
+}

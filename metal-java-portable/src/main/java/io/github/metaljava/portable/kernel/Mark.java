@@ -1,0 +1,54 @@
+package io.github.metaljava.portable.kernel;
+
+import io.github.metaljava.portable.ir.Builder;
+import io.github.metaljava.portable.ir.Instruction;
+import io.github.metaljava.portable.ir.Type;
+import io.github.metaljava.portable.ir.Value;
+import java.util.Optional;
+
+/**
+ * A call that carries a check through the optimiser, which may move, merge or drop the access itself. Its first
+ * argument is the number of an {@link Access}.
+ */
+public enum Mark {
+    /** Takes a pointer and a size, and does not return unless those bytes may be accessed. */
+    ACCESS("nomerge memory(inaccessiblemem: readwrite)"),
+    /** Takes a pointer and an index, and does not return unless the index is within its array. */
+    SUBSCRIPT("nomerge memory(inaccessiblemem: readwrite)"),
+    /** Takes the offset or index and the size of an access that has missed a thread's variable. */
+    OVERRUN("nomerge cold noreturn memory(inaccessiblemem: readwrite)"),
+    /** Takes the pointer and the size of an access that has just been made, perhaps to threadgroup memory. */
+    WATCH("nomerge memory(argmem: read, inaccessiblemem: readwrite)"),
+    /** Takes the pointer and the result of such a load, and returns the result. It goes if nothing uses that. */
+    WATCH_VALUE("nomerge willreturn memory(inaccessiblemem: read)");
+
+    private static final String PREFIX = "__metal_mark.";
+
+    private final String attributes;
+
+    Mark(String attributes) {
+        this.attributes = "nounwind " + attributes;
+    }
+
+    public static Optional<Mark> of(String callee) {
+        return callee.startsWith(PREFIX)
+                ? Optional.of(valueOf(callee.substring(PREFIX.length(), callee.indexOf('.', PREFIX.length()))))
+                : Optional.empty();
+    }
+
+    /** Returns the number of a mark's access. */
+    public static int access(Instruction call) {
+        return (int) call.argument(0).asInteger().orElseThrow();
+    }
+
+    /** Each combination of types needs a declaration of its own. */
+    Value call(Builder out, int access, Value first, Value second) {
+        int space = first.type() instanceof Type.Pointer pointer ? pointer.addressSpace() : 0;
+        String name = PREFIX + name() + ".p" + space + "." + second.type();
+        return out.call(this == WATCH_VALUE ? second.type() : Type.VOID, name, Value.i32(access), first, second);
+    }
+
+    String attributes() {
+        return attributes;
+    }
+}
