@@ -53,7 +53,7 @@ final class Transcript {
 
     private static @Nullable String find(Pattern pattern, String line) {
         Matcher match = pattern.matcher(line);
-        return match.find() ? match.group(1).strip() : null;
+        return match.find() ? match.group(1).strip().replaceAll("\\s+", " ") : null;
     }
 
     /** Forgets what earlier operations printed. */

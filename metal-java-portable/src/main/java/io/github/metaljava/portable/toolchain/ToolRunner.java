@@ -12,12 +12,22 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs clang and lld as processes of their own, where a crash harms nobody. */
 public final class ToolRunner {
     /** How clang says that it found errors, as opposed to having crashed. */
     private static final int DIAGNOSED = 1;
+
+    /** What the exit status adds to the number of a signal. */
+    private static final int SIGNALLED = 128;
+
+    private static final Map<Integer, String> SIGNALS =
+            Map.of(4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV");
+
+    /** The addresses and the command line in a stack dump. */
+    private static final Pattern VARYING = Pattern.compile(" +0x\\p{XDigit}{16}|(?<=Program arguments:).*");
 
     private final Toolchain toolchain;
 
@@ -86,9 +96,16 @@ public final class ToolRunner {
             if (status == DIAGNOSED && author == Culprit.SOURCE && text.contains("error: ")) {
                 throw new CompileFailure(Culprit.SOURCE, text);
             }
-            throw new CompileFailure(
-                    Culprit.COMPILER, program.getFileName() + " failed with exit status " + status + ".\n" + text);
+            throw new CompileFailure(Culprit.COMPILER, crash(program, status, text));
         }
+    }
+
+    /** The same crash gives the same words, so that it can be recognised while its source is reduced. */
+    private static String crash(Path program, int status, String log) {
+        String signal = SIGNALS.get(status - SIGNALLED);
+        return program.getFileName() + " failed with exit status " + status
+                + (signal == null ? "" : " (" + signal + ")") + ".\n"
+                + VARYING.matcher(log).replaceAll("");
     }
 
     /** Clang reads many variables, none of which is part of a cache key. Some systems need this one for libstdc++. */
@@ -107,7 +124,7 @@ public final class ToolRunner {
             }
             return process.waitFor();
         } catch (InterruptedException _) {
-            process.destroyForcibly();
+            process.destroyForcibly().onExit().join();
             Thread.currentThread().interrupt();
             throw new CompileFailure(Culprit.COMPILER, "The compilation was interrupted.");
         }

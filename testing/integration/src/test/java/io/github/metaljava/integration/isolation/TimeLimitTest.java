@@ -104,6 +104,11 @@ class TimeLimitTest extends OnStandIn {
                     assertThrows(CompileException.class, () -> device.compile("#pragma clang __debug crash", ISOLATED));
 
             assertTrue(e.isCompilerFailure(), e.getMessage());
+            assertMentions(e.getMessage(), "clang failed", "(SIG");
+            assertEquals(
+                    e.getMessage(),
+                    assertThrows(CompileException.class, () -> device.compile("#pragma clang __debug crash"))
+                            .getMessage());
             assertScales(device, device.compile(SOUND, ISOLATED), 2);
             assertEquals(List.of(), helpers());
         }
