@@ -1,10 +1,12 @@
 package io.github.metaljava;
 
 import io.github.metaljava.internal.spi.BackendBuffer;
+import io.github.metaljava.internal.spi.Scalar;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** The memory of one buffer. */
 final class Allocation extends Resource {
@@ -22,6 +24,9 @@ final class Allocation extends Resource {
 
     /** The ranges of a managed buffer that are lent, and so may be newer in the host's copy. */
     final List<Loan> openLoans = new CopyOnWriteArrayList<>();
+
+    /** What it was made to hold, if that is a scalar. It tells a reproducer how to compare what reflection does not. */
+    volatile @Nullable Scalar scalar;
 
     /** Until a view is closed, no view has to look at its ancestors. */
     volatile boolean hasClosedView;

@@ -3,6 +3,7 @@ package io.github.metaljava;
 import io.github.metaljava.internal.spi.Backend;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.DeviceDescription;
+import io.github.metaljava.internal.tools.Internals;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -38,6 +39,7 @@ final class Backends {
             ClassLoader loader = Backends.class.getClassLoader();
             // No module requires a backend, so a build tool may put one on the class path of a modular program.
             Backends.class.getModule().addExports(Backend.class.getPackageName(), loader.getUnnamedModule());
+            Backends.class.getModule().addExports(Internals.class.getPackageName(), loader.getUnnamedModule());
             return new Backends(ServiceLoader.load(Backend.class, loader));
         }
     }

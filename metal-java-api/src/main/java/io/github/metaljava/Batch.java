@@ -1,5 +1,6 @@
 package io.github.metaljava;
 
+import java.io.UncheckedIOException;
 import java.util.Objects;
 
 /**
@@ -105,7 +106,19 @@ public final class Batch implements AutoCloseable {
      * @throws WaitInterruptedException if that wait is interrupted, in which case nothing was committed
      */
     public Submission commit() {
-        return recording.commit(this, () -> {});
+        return recording.commit(this, () -> {}, Witness.ofFailures(recording.queue));
+    }
+
+    /**
+     * Submits the dispatches, and saves a reproducer of them, with the inputs as they are when the work begins. The file is complete
+     * once the work has ended, even if it failed.
+     *
+     * @param file where to save it
+     * @return the running work, whose {@link Submission#await()} also throws if the file could not be written
+     * @throws UncheckedIOException if it is plain already that the file cannot be written; nothing was committed then
+     */
+    public Submission commit(ReproducerFile file) {
+        return recording.commit(this, () -> {}, Witness.saving(device.context, file));
     }
 
     /** Discards the dispatches if they have not been committed. Otherwise this neither waits nor cancels. */

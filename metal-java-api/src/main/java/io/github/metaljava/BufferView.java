@@ -28,6 +28,7 @@ final class BufferView {
     /** Makes the view that owns an allocation. */
     static BufferView owning(Device device, Allocation allocation, Layout element, long offset, long count) {
         BufferView view = new BufferView(device, allocation, null, element, offset, count);
+        allocation.scalar = element instanceof Layout.Numeric numeric ? numeric.scalar() : null;
         allocation.context.family.watch(view, allocation.owner, "DeviceBuffer");
         return view;
     }

@@ -1,5 +1,6 @@
 package io.github.metaljava;
 
+import java.io.UncheckedIOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -125,7 +126,23 @@ public final class CommandBuffer implements AutoCloseable {
      * @throws WaitInterruptedException if that wait is interrupted, in which case nothing was committed
      */
     public Submission commit() {
-        return recording.commit(this, () -> checkNoOpenEncoder(Rule.COMMIT_WITH_OPEN_ENCODER, "the commit"));
+        return submit(Witness.ofFailures(recording.queue));
+    }
+
+    /**
+     * Submits the work, and saves a reproducer of it, with the inputs as they are when the work begins. The file is complete
+     * once the work has ended, even if it failed.
+     *
+     * @param file where to save it
+     * @return the running work, whose {@link Submission#await()} also throws if the file could not be written
+     * @throws UncheckedIOException if it is plain already that the file cannot be written; nothing was committed then
+     */
+    public Submission commit(ReproducerFile file) {
+        return submit(Witness.saving(device.context, file));
+    }
+
+    private Submission submit(@Nullable Witness witness) {
+        return recording.commit(this, () -> checkNoOpenEncoder(Rule.COMMIT_WITH_OPEN_ENCODER, "the commit"), witness);
     }
 
     private void checkNoOpenEncoder(Rule rule, String before) {

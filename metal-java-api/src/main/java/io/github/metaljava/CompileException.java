@@ -2,9 +2,12 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.reproducer.Program;
 import io.github.metaljava.internal.reproducer.Recipe;
+import io.github.metaljava.internal.reproducer.Reproducer;
 import io.github.metaljava.internal.source.CompilerLog;
 import io.github.metaljava.internal.source.Hints;
 import io.github.metaljava.internal.spi.CompileFailure;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -19,6 +22,7 @@ public final class CompileException extends MetalException {
 
     private final CompileDiagnostic[] diagnostics;
     private final boolean compilerFailure;
+    private String note = "";
     private transient @Nullable FailedCompile origin;
 
     private CompileException(String message, List<CompilerLog.Entry> log, boolean compilerFailure) {
@@ -52,7 +56,33 @@ public final class CompileException extends MetalException {
     /** Notes what was being compiled: a library, or with a recipe one of its pipelines. */
     CompileException during(DeviceContext context, Program program, @Nullable Recipe recipe) {
         origin = new FailedCompile(context.info, program, recipe);
+        ReproducerFolder folder = ReproducerFolder.fromSystemProperties();
+        note = folder == null ? "" : "\n" + folder.save(reproducer());
         return this;
+    }
+
+    Reproducer reproducer() {
+        if (origin == null) {
+            throw new IllegalStateException("This exception was serialised, which leaves its source behind.");
+        }
+        return origin.reproducer(this);
+    }
+
+    /**
+     * Saves the source with its headers, the options, the function constants and the names of the device and the system, for
+     * {@code metal-java replay} and {@code metal-java reduce}.
+     *
+     * @param file a new file in a folder that exists, or an earlier reproducer to replace
+     * @throws UncheckedIOException if it cannot be written
+     * @throws IllegalStateException if this exception has been through serialisation
+     */
+    public void saveReproducer(Path file) {
+        ReproducerFile.at(file).write(reproducer());
+    }
+
+    @Override
+    public String getMessage() {
+        return super.getMessage() + note;
     }
 
     /** {@return the compiler's errors, warnings and notes that have a position, in its order} */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An MSL type with its size and offsets. An atomic appears as its scalar, and a {@code metal::array} as an array. */
 public final class DataType {
-    private final Layout layout;
+    final Layout layout;
     private final long byteSize;
 
     DataType(Layout layout, long byteSize) {

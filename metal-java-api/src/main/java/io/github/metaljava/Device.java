@@ -287,7 +287,7 @@ public final class Device extends Allocator implements AutoCloseable {
         return create(
                 "sampler",
                 () -> context.backend.newSampler(state),
-                sampler -> new Sampler(this, sampler, own(sampler)));
+                sampler -> new Sampler(this, sampler, state, own(sampler)));
     }
 
     /** {@return a new fence} */

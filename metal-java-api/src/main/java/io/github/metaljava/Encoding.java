@@ -84,7 +84,7 @@ final class Encoding {
     private void send(ComputePipeline pipeline, Work work, CommandSink sink) {
         Kernel kernel = pipeline.kernel;
         if (pipeline != sentPipeline) {
-            work.noteKernel(kernel.name);
+            work.noteKernel(kernel);
             sink.setPipeline(kernel.backend);
             if (sentPipeline != null) {
                 clearSurplusThreadgroupMemory(sentPipeline.kernel, kernel, sink);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Why work failed. Host accesses to what that work used throw it, until someone has seen it. */
 final class Fault {
-    private final String message;
+    private volatile String message;
     private final @Nullable String kernel;
     private final @Nullable Throwable cause;
 
@@ -37,6 +37,15 @@ final class Fault {
                         .formatted(wait.name(), wait.value()),
                 null,
                 null);
+    }
+
+    String message() {
+        return message;
+    }
+
+    /** Adds a line, before anyone has heard of the fault. */
+    synchronized void addNote(String note) {
+        message = message + "\n" + note;
     }
 
     synchronized void attachTo(Work work) {

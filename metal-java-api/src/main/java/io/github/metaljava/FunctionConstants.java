@@ -3,6 +3,7 @@ package io.github.metaljava;
 import io.github.metaljava.internal.layout.Addresses;
 import io.github.metaljava.internal.layout.Layout;
 import io.github.metaljava.internal.layout.LayoutException;
+import io.github.metaljava.internal.layout.RawValue;
 import io.github.metaljava.internal.layout.ReflectedLayouts;
 import io.github.metaljava.internal.layout.ValueWriters;
 import io.github.metaljava.internal.spi.BackendLibrary;
@@ -74,6 +75,9 @@ final class FunctionConstants {
     }
 
     private static MemorySegment convert(String kernel, String name, Layout layout, Object value) {
+        if (value instanceof RawValue raw && raw.bytes().byteSize() == layout.byteSize()) {
+            return raw.bytes();
+        }
         MemorySegment bytes = MemorySegment.ofArray(new byte[(int) layout.byteSize()]);
         try {
             new ValueWriters(MethodHandles.lookup())

@@ -7,6 +7,7 @@ import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.ConstantValue;
+import io.github.metaljava.internal.spi.FunctionConstant;
 import java.lang.invoke.MethodHandles;
 import java.util.Collections;
 import java.util.List;
@@ -73,6 +74,18 @@ public final class Library extends DeviceObject {
         } catch (CompileFailure e) {
             throw CompileException.of(e, "build the pipeline of kernel '" + kernel + "'", "")
                     .during(context, program, recipe);
+        } finally {
+            held.release();
+        }
+    }
+
+    List<FunctionConstant> functionConstants(String kernel) {
+        Owner held = device.context.retain(owner, this);
+        try {
+            return backend.functionConstants(kernel);
+        } catch (CompileFailure e) {
+            throw CompileException.of(e, "read kernel '" + kernel + "'", "")
+                    .during(device.context, program, new Recipe(program, kernel, List.of()));
         } finally {
             held.release();
         }

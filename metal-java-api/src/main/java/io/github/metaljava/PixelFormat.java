@@ -4,12 +4,17 @@ import io.github.metaljava.internal.spi.Capabilities;
 import io.github.metaljava.internal.spi.TexelFormat;
 import io.github.metaljava.internal.spi.TexelFormat.Channels;
 import io.github.metaljava.internal.spi.TexelFormat.Encoding;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a texel holds. A kernel takes {@code UINT} formats as {@code uint} or {@code ushort}, {@code SINT} formats as
  * {@code int} or {@code short}, and all others as {@code float} or {@code half}. It sees sRGB as linear.
  */
 public final class PixelFormat {
+    private static final Map<TexelFormat, PixelFormat> ALL = new HashMap<>();
+
     /** One 8-bit 0-to-1 fraction. */
     public static final PixelFormat R8_UNORM = new PixelFormat(Channels.R, 8, Encoding.UNORM);
 
@@ -131,6 +136,11 @@ public final class PixelFormat {
 
     private PixelFormat(Channels channels, int bits, Encoding encoding) {
         this.texels = new TexelFormat(channels, bits, encoding);
+        ALL.put(texels, this);
+    }
+
+    static Optional<PixelFormat> of(TexelFormat texels) {
+        return Optional.ofNullable(ALL.get(texels));
     }
 
     /** {@return the size of one texel} */

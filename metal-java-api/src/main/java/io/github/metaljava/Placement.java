@@ -105,11 +105,7 @@ record Placement(Device device, Storage storage, @Nullable Heap heap, long offse
                     byteSize,
                     () -> heap == null ? context.backend.newTexture(shape) : heap.backend.newTexture(shape, offset));
             return new Texture(
-                    device,
-                    descriptor,
-                    shape,
-                    backend,
-                    new Resource(this, backend, byteSize, footprint, refund(byteSize)));
+                    device, descriptor, shape, backend, new TextureMemory(this, backend, descriptor, footprint));
         } finally {
             held.release();
         }

@@ -119,19 +119,21 @@ final class Recording {
      * Submits the commands.
      *
      * @param check run before the wait for room in the queue and again after it, both times under the lock
+     * @param witness what is to save the work, if anything is
      */
-    Submission commit(Object handle, Runnable check) {
+    Submission commit(Object handle, Runnable check, @Nullable Witness witness) {
         synchronized (this) {
             checkOpen(handle, Rule.COMMIT_TWICE);
             check.run();
         }
         Callbacks callbacks = new Callbacks();
-        List<Work> committed = queue.context.scheduler.commit(queue, () -> seal(handle, check, callbacks));
+        List<Work> committed = queue.context.scheduler.commit(queue, () -> seal(handle, check, callbacks, witness));
         owner.close();
         return new Submission(committed.getLast(), callbacks);
     }
 
-    private synchronized List<Work> seal(Object handle, Runnable check, Callbacks callbacks) {
+    private synchronized List<Work> seal(
+            Object handle, Runnable check, Callbacks callbacks, @Nullable Witness witness) {
         checkOpen(handle, Rule.COMMIT_TWICE);
         check.run();
         endEncoder();
@@ -141,8 +143,12 @@ final class Recording {
             queueOwner.release();
             callbacks.start();
         };
+        if (witness != null) {
+            witness.expect(works.size());
+        }
         for (int i = 0; i < works.size(); i++) {
-            works.get(i).commit(label, i == 0 ? null : works.get(i - 1), i == works.size() - 1 ? afterLast : null);
+            works.get(i)
+                    .commit(label, i == 0 ? null : works.get(i - 1), i == works.size() - 1 ? afterLast : null, witness);
         }
         return works;
     }

@@ -1,5 +1,6 @@
 package io.github.metaljava;
 
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -69,7 +70,7 @@ public final class Submission {
         try {
             awaitUninterruptibly();
             future.complete(null);
-        } catch (DeviceFaultException e) {
+        } catch (DeviceFaultException | UncheckedIOException e) {
             future.completeExceptionally(e);
         }
     }

@@ -17,7 +17,7 @@ public final class Texture extends DeviceObject {
 
     final TextureShape shape;
     final BackendTexture backend;
-    final Resource resource;
+    final TextureMemory resource;
     private final TextureDescriptor descriptor;
 
     Texture(
@@ -25,7 +25,7 @@ public final class Texture extends DeviceObject {
             TextureDescriptor descriptor,
             TextureShape shape,
             BackendTexture backend,
-            Resource resource) {
+            TextureMemory resource) {
         super(device, backend, resource.owner);
         this.descriptor = descriptor;
         this.shape = shape;
@@ -85,9 +85,7 @@ public final class Texture extends DeviceObject {
     }
 
     TexelBox whole() {
-        return TexelBox.packed(
-                Region.of(0, 0, 0, shape.width(), shape.height(), shape.depth()),
-                shape.format().byteSize());
+        return resource.whole();
     }
 
     private void copy(Hazards.Access access, TexelBox box, MemorySegment host) {

@@ -17,6 +17,15 @@ public final class TextureDescriptor {
         this.shape = shape;
     }
 
+    static TextureDescriptor of(PixelFormat format, TextureShape shape) {
+        TextureDescriptor plain = switch (shape.kind()) {
+            case TEXTURE_1D -> of1D(format, shape.width());
+            case TEXTURE_2D -> of2D(format, shape.width(), shape.height());
+            case TEXTURE_2D_ARRAY, TEXTURE_3D -> of(shape.kind(), format, shape.width(), shape.height(), shape.depth());
+        };
+        return plain.withUsage(shape.readable() || !shape.writable(), shape.writable());
+    }
+
     private static TextureDescriptor of(TextureKind kind, PixelFormat format, int width, int height, int depth) {
         Objects.requireNonNull(format, "format");
         if (Math.min(width, Math.min(height, depth)) < 1) {

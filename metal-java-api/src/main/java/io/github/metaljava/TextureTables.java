@@ -94,6 +94,7 @@ final class TextureTables {
             for (int i = slot.index; i < SAMPLERS; i++) {
                 Sampler sampler = samplers[i];
                 if (sampler != null && sampler != sentSamplers[i] && work.keeps(sampler.owner)) {
+                    work.noteSampler(sampler);
                     sink.setSampler(i, sampler.backend);
                     sentSamplers[i] = sampler;
                 }

@@ -11,7 +11,7 @@ final class Transfers {
         Recording recording = new Recording(device.transferQueue(), device, null);
         try {
             record.accept(new Blits(new Pass(recording, "transfer", Pass.Kind.BLIT)));
-            recording.commit(device, () -> {}).awaitUninterruptibly();
+            recording.commit(device, () -> {}, null).awaitUninterruptibly();
         } finally {
             recording.owner.close();
         }

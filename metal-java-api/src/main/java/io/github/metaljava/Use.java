@@ -30,6 +30,15 @@ final class Use {
         note(0, resource.footprint, written);
     }
 
+    /** Returns where the accesses start, as the hazards count bytes. With none, that is after {@link #end()}. */
+    long start() {
+        return bytes.start();
+    }
+
+    long end() {
+        return bytes.end();
+    }
+
     boolean writes() {
         return bytes.hasWrites();
     }

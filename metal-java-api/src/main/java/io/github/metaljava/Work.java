@@ -3,14 +3,20 @@ package io.github.metaljava;
 import io.github.metaljava.internal.commands.FlatCommandList;
 import io.github.metaljava.internal.lifetime.Owner;
 import io.github.metaljava.internal.spi.BackendFailure;
+import io.github.metaljava.internal.spi.BackendPipeline;
+import io.github.metaljava.internal.spi.BackendSampler;
 import io.github.metaljava.internal.spi.BackendSubmission;
 import io.github.metaljava.internal.spi.CommandList;
 import io.github.metaljava.internal.spi.CommandSink;
 import io.github.metaljava.internal.spi.Outcome;
+import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.telemetry.Telemetry;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
@@ -38,10 +44,13 @@ final class Work implements CommandList {
 
     private final IdentityHashMap<Resource, Use> uses = new IdentityHashMap<>(8);
     private final IdentityHashMap<Owner, Owner> kept = new IdentityHashMap<>(2);
-    private final Set<String> kernels = new TreeSet<>();
+    private final IdentityHashMap<BackendPipeline, Kernel> kernels = new IdentityHashMap<>(2);
+    private Map<BackendSampler, SamplerState> samplers = Map.of();
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile boolean committed;
     private volatile boolean submitted;
+    private volatile boolean deferred;
+    private @Nullable Witness witness;
     private @Nullable String label;
     private @Nullable Work previous;
     private @Nullable Runnable afterEnd;
@@ -83,8 +92,33 @@ final class Work implements CommandList {
         return kept.containsKey(owner);
     }
 
-    void noteKernel(String name) {
-        kernels.add(name);
+    void noteKernel(Kernel kernel) {
+        kernels.put(kernel.backend, kernel);
+    }
+
+    void noteSampler(Sampler sampler) {
+        if (samplers.isEmpty()) {
+            samplers = new IdentityHashMap<>(2);
+        }
+        samplers.put(sampler.backend, sampler.state);
+    }
+
+    Kernel kernelOf(BackendPipeline pipeline) {
+        return Objects.requireNonNull(kernels.get(pipeline));
+    }
+
+    SamplerState stateOf(BackendSampler sampler) {
+        return Objects.requireNonNull(samplers.get(sampler));
+    }
+
+    Collection<Use> uses() {
+        return uses.values();
+    }
+
+    private Set<String> kernelNames() {
+        Set<String> names = new TreeSet<>();
+        kernels.values().forEach(kernel -> names.add(kernel.name));
+        return names;
     }
 
     /**
@@ -93,7 +127,12 @@ final class Work implements CommandList {
      * @param before the piece of the same command buffer that comes before, whose fault this one shares
      * @param whenEnded run on the queue's thread, before anyone who waits for this goes on
      */
-    void commit(@Nullable String commandBufferLabel, @Nullable Work before, @Nullable Runnable whenEnded) {
+    void commit(
+            @Nullable String commandBufferLabel,
+            @Nullable Work before,
+            @Nullable Runnable whenEnded,
+            @Nullable Witness watcher) {
+        witness = watcher;
         label = commandBufferLabel;
         previous = before;
         afterEnd = whenEnded;
@@ -109,12 +148,31 @@ final class Work implements CommandList {
         submitted = true;
     }
 
+    boolean isWatched() {
+        return witness != null;
+    }
+
+    /** Notes that the queue's thread will hand this to the backend, in its turn. */
+    void markDeferred() {
+        deferred = true;
+        submitted = true;
+    }
+
+    /** Shows deferred work to its witness, once all that it waits for has ended. */
+    void prepare() {
+        if (witness != null) {
+            dependencies.forEach(dependency -> dependency.signaller().awaitEndUninterruptibly());
+            witness.before(this);
+        }
+    }
+
     boolean isSubmitted() {
         return submitted;
     }
 
+    /** Returns whether the backend has this, so that other work may wait for it on the device. */
     boolean willRun() {
-        return submitted && fault == null;
+        return submitted && !deferred && fault == null;
     }
 
     /** Fails the work without running it. */
@@ -146,8 +204,9 @@ final class Work implements CommandList {
 
     /** Waits for the backend, on the queue's thread, and then ends the work. */
     void finish(@Nullable BackendSubmission submission) {
+        Fault own = null;
         try {
-            Fault own = submission == null ? null : outcomeOf(submission);
+            own = submission == null ? null : outcomeOf(submission);
             Fault inherited = inheritedFault();
             if (!isDoomed()) {
                 fault = inherited != null ? inherited : own;
@@ -156,7 +215,13 @@ final class Work implements CommandList {
             // Whatever went wrong, those who wait must hear of it.
             fault = faultOf(e);
         }
-        end(fault);
+        try {
+            if (witness != null) {
+                witness.after(fault, own == fault ? own : null);
+            }
+        } finally {
+            end(fault);
+        }
     }
 
     private @Nullable Fault outcomeOf(BackendSubmission submission) {
@@ -186,12 +251,12 @@ final class Work implements CommandList {
     }
 
     private Fault describe(String reason, @Nullable String kernel, @Nullable Throwable cause) {
-        String culprit =
-                kernel == null && kernels.size() == 1 ? kernels.iterator().next() : kernel;
+        Set<String> names = kernelNames();
+        String culprit = kernel == null && names.size() == 1 ? names.iterator().next() : kernel;
         // A backend that knows the kernel names it in its reason.
         String what = kernel != null || kernels.isEmpty()
                 ? "Work"
-                : culprit != null ? "Kernel '" + culprit + "'" : "Work with the kernels " + kernels;
+                : culprit != null ? "Kernel '" + culprit + "'" : "Work with the kernels " + names;
         String where = label == null ? "" : " in" + Labels.show(label);
         return new Fault("%s%s failed on %s. %s".formatted(what, where, queue.context.name(), reason), culprit, cause);
     }
@@ -201,7 +266,8 @@ final class Work implements CommandList {
         try {
             uses.values().stream().filter(Use::writes).forEach(use -> use.resource.deviceHasWritten());
             queue.context.scheduler.retire(this, failure);
-            Telemetry.endSubmission(telemetry, queue.context.info.id(), label, kernels, deviceNanos, failure != null);
+            Telemetry.endSubmission(
+                    telemetry, queue.context.info.id(), label, kernelNames(), deviceNanos, failure != null);
             deviceNanos += previous == null ? 0 : previous.deviceNanos;
             releaseResources();
             if (failure == null) {
@@ -224,6 +290,7 @@ final class Work implements CommandList {
         uses.keySet().forEach(resource -> resource.owner.release());
         kept.keySet().forEach(Owner::release);
         kept.clear();
+        kernels.clear();
     }
 
     /** Stops host accesses from looking at this work. Its resources have been released. */
@@ -272,6 +339,9 @@ final class Work implements CommandList {
         Fault failure = fault;
         if (failure != null) {
             throw failure.report();
+        }
+        if (witness != null) {
+            witness.throwIfUnsaved();
         }
     }
 

@@ -12,6 +12,8 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** A backend's queue, with the thread that waits for its submissions. That thread runs none of the user's code. */
 final class WorkQueue {
@@ -21,11 +23,15 @@ final class WorkQueue {
     final DeviceContext context;
     final BackendQueue backend;
     final Owner owner;
+    final @Nullable ReproducerFolder reproducers = ReproducerFolder.fromSystemProperties();
 
     /** Committed work that the backend does not have yet. This and the next are under the scheduler's lock. */
     final Deque<Work> pending = new ArrayDeque<>();
 
     int running;
+
+    /** How many pieces of work this queue's thread has yet to submit and finish by itself. */
+    private final AtomicInteger deferred = new AtomicInteger();
 
     private final ThreadPoolExecutor waiter;
     private final BlockingQueue<FlatCommandList> spareLists = new ArrayBlockingQueue<>(4);
@@ -57,14 +63,35 @@ final class WorkQueue {
 
     /** Hands work to the backend. Work that cannot run still ends on the queue's thread, in its turn. */
     void submit(Work work) {
-        BackendSubmission submission = null;
+        if (work.isWatched() || deferred.get() > 0) {
+            defer(work);
+            return;
+        }
+        BackendSubmission submission = send(work);
+        work.markSubmitted();
+        waiter.execute(() -> work.finish(submission));
+    }
+
+    /** A witness needs the backend's queue to itself, so the work behind a watched piece takes this way too. */
+    private void defer(Work work) {
+        deferred.incrementAndGet();
+        work.markDeferred();
+        waiter.execute(() -> {
+            try {
+                work.prepare();
+            } finally {
+                work.finish(send(work));
+                deferred.decrementAndGet();
+            }
+        });
+    }
+
+    private @Nullable BackendSubmission send(Work work) {
         try {
-            submission = work.isDoomed() ? null : backend.submit(work);
+            return work.isDoomed() ? null : backend.submit(work);
         } catch (BackendFailure | RuntimeException | Error e) {
             work.doom(work.faultOf(e));
+            return null;
         }
-        work.markSubmitted();
-        BackendSubmission submitted = submission;
-        waiter.execute(() -> work.finish(submitted));
     }
 }

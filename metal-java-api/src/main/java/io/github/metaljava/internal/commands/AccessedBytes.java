@@ -9,6 +9,15 @@ public final class AccessedBytes {
         (write ? written : read).add(start, end);
     }
 
+    /** Returns where the first access starts. With none, that is after {@link #end()}. */
+    public long start() {
+        return Math.min(read.start(), written.start());
+    }
+
+    public long end() {
+        return Math.max(read.end(), written.end());
+    }
+
     public boolean hasWrites() {
         return written.overlaps(0, Long.MAX_VALUE);
     }

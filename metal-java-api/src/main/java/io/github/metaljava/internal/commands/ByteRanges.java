@@ -37,6 +37,16 @@ public final class ByteRanges {
         size = newSize;
     }
 
+    /** Returns the lowest start, or the largest long if the set is empty. */
+    long start() {
+        return size == 0 ? Long.MAX_VALUE : bounds[0];
+    }
+
+    /** Returns the highest end, or 0 if the set is empty. */
+    long end() {
+        return size == 0 ? 0 : bounds[size - 1];
+    }
+
     public boolean overlaps(long start, long end) {
         int next = countBelow(start + 1);
         return start < end && (next % 2 == 1 || (next < size && bounds[next] < end));

@@ -61,6 +61,9 @@ public final class ArgumentWriters {
     }
 
     private ArgumentWriter create(Class<?> type, MethodHandles.Lookup lookup) {
+        if (type == RawValue.class) {
+            return RawValue.writer(element, stride);
+        }
         if (type.isArray() && type.getComponentType().isPrimitive()) {
             return primitives(type);
         }

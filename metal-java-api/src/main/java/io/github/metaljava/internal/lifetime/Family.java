@@ -1,12 +1,15 @@
 package io.github.metaljava.internal.lifetime;
 
+import io.github.metaljava.internal.tools.Internals;
 import java.lang.ref.Cleaner;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A device and all that it made. Closing the family closes them all, and so does forgetting each one. */
@@ -27,6 +30,9 @@ public final class Family {
     private final Leaks leaks;
     private final Set<Member> members = ConcurrentHashMap.newKeySet();
     private final List<Owner> unwatched = new CopyOnWriteArrayList<>();
+
+    private final List<Internals.Leak> forgotten = new CopyOnWriteArrayList<>();
+    private volatile boolean tracking;
 
     public Family(Runnable freeDevice, Leaks leaks) {
         this.root = new Owner(null, freeDevice);
@@ -80,6 +86,18 @@ public final class Family {
         unwatched.forEach(Owner::close);
     }
 
+    /** From now on, remembers where each object is made, and which ones the cleaner had to close. */
+    public void track() {
+        tracking = true;
+    }
+
+    /** Returns the tracked objects that are open or were forgotten. */
+    public synchronized List<Internals.Leak> leaks() {
+        Stream<Internals.Leak> open =
+                members.stream().filter(member -> member.owner != root).flatMap(member -> member.asLeak().stream());
+        return Stream.concat(forgotten.stream(), open).toList();
+    }
+
     /** Collects garbage, and closes what was forgotten without waiting for the cleaner's thread to get to it. */
     public static void closeForgotten() {
         System.gc();
@@ -102,18 +120,33 @@ public final class Family {
             this.handle = new PhantomReference<>(handle, null);
             this.owner = owner;
             this.what = what;
-            this.origin = leaks == Leaks.FREE_AND_REPORT ? new Throwable("It was made here") : null;
+            this.origin = tracking || leaks == Leaks.FREE_AND_REPORT ? new Throwable("It was made here") : null;
+        }
+
+        Optional<Internals.Leak> asLeak() {
+            return Optional.ofNullable(origin).map(trace -> new Internals.Leak(what, trace));
+        }
+
+        /** Under the lock, an object is always either among the open ones or among the forgotten. */
+        private boolean closeTracked() {
+            synchronized (Family.this) {
+                boolean closed = owner.close();
+                if (closed) {
+                    asLeak().ifPresent(forgotten::add);
+                }
+                return closed;
+            }
         }
 
         @Override
         public void run() {
-            if (!owner.close()) {
+            if (!(tracking && owner.isOpen() ? closeTracked() : owner.close())) {
                 return;
             }
             if (owner == root) {
                 closeMembers();
             }
-            if (origin != null) {
+            if (leaks == Leaks.FREE_AND_REPORT) {
                 System.getLogger("io.github.metaljava")
                         .log(System.Logger.Level.WARNING, "A " + what + " was never closed.", origin);
             }

@@ -1,0 +1,42 @@
+package io.github.metaljava;
+
+import io.github.metaljava.internal.layout.Layout;
+import io.github.metaljava.internal.reproducer.Reproducer;
+import io.github.metaljava.internal.spi.FunctionConstant;
+import io.github.metaljava.internal.spi.TextureShape;
+import io.github.metaljava.internal.tools.Internals;
+import java.util.List;
+import java.util.Optional;
+
+/** Found by name, from {@link Internals#get()}. */
+final class CoreInternals implements Internals {
+    @Override
+    public Reproducer reproducerOf(CompileException failure) {
+        return failure.reproducer();
+    }
+
+    @Override
+    public List<FunctionConstant> functionConstants(Library library, String kernel) {
+        return library.functionConstants(kernel);
+    }
+
+    @Override
+    public Layout layoutOf(DataType type) {
+        return type.layout;
+    }
+
+    @Override
+    public Optional<TextureDescriptor> describe(TextureShape shape) {
+        return PixelFormat.of(shape.format()).map(format -> TextureDescriptor.of(format, shape));
+    }
+
+    @Override
+    public void trackLeaks(Device device) {
+        device.context.family.track();
+    }
+
+    @Override
+    public List<Leak> leaks(Device device) {
+        return device.context.family.leaks();
+    }
+}

@@ -1,0 +1,73 @@
+package io.github.metaljava;
+
+import io.github.metaljava.internal.spi.BackendBuffer;
+import io.github.metaljava.internal.spi.BackendFailure;
+import io.github.metaljava.internal.spi.BackendSubmission;
+import io.github.metaljava.internal.spi.CommandSink;
+import io.github.metaljava.internal.spi.Outcome;
+import io.github.metaljava.internal.spi.StorageMode;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/**
+ * Reads device memory straight through the backend, which works even if the user has closed everything since the commit.
+ * Only a queue's own thread may do that, while the backend has nothing else from that queue.
+ */
+record Snapshots(WorkQueue queue, Arena arena) {
+    MemorySegment allocate(long byteSize) {
+        return arena.allocate(byteSize);
+    }
+
+    /** Fills the target from an offset in a buffer, which is a multiple of 4. */
+    void read(Allocation buffer, long offset, MemorySegment target) throws BackendFailure {
+        if (buffer.storage == Storage.SHARED) {
+            target.copyFrom(buffer.contents.asSlice(offset, target.byteSize()));
+            return;
+        }
+        for (long done = 0; done < target.byteSize(); done += InternalBuffer.LARGEST_STAGING) {
+            long from = offset + done;
+            long length = Math.min(InternalBuffer.LARGEST_STAGING, target.byteSize() - done);
+            long words = Placement.paddedSize(length, buffer.storage);
+            stage(
+                    words,
+                    target.asSlice(done, length),
+                    (sink, staging) -> sink.copyBuffer(buffer.backend, from, staging, 0, words));
+        }
+    }
+
+    MemorySegment read(TextureMemory texture) throws BackendFailure {
+        TexelBox whole = texture.whole();
+        MemorySegment target = allocate(whole.span());
+        Map<Long, TexelBox> pieces = new TreeMap<>();
+        whole.split(InternalBuffer.LARGEST_STAGING, (piece, offset) -> pieces.put(offset, piece));
+        for (Map.Entry<Long, TexelBox> entry : pieces.entrySet()) {
+            TexelBox piece = entry.getValue();
+            stage(
+                    piece.span(),
+                    target.asSlice(entry.getKey(), piece.span()),
+                    (sink, staging) -> sink.copyFromTexture(piece.copyOf(texture.backend, staging, 0)));
+        }
+        return target;
+    }
+
+    private void stage(long byteSize, MemorySegment target, BiConsumer<CommandSink, BackendBuffer> blit)
+            throws BackendFailure {
+        BackendBuffer staging = queue.context.backend.newBuffer(byteSize, StorageMode.SHARED);
+        try {
+            BackendSubmission submission = queue.backend.submit(sink -> {
+                sink.beginBlit();
+                blit.accept(sink, staging);
+                sink.endEncoding();
+            });
+            if (submission.finish() instanceof Outcome.Failed failed) {
+                throw new BackendFailure(failed.reason());
+            }
+            target.copyFrom(staging.contents().asSlice(0, target.byteSize()));
+        } finally {
+            staging.release();
+        }
+    }
+}
