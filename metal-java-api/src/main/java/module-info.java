@@ -14,6 +14,8 @@ module io.github.metaljava {
             io.github.metaljava.portable;
     exports io.github.metaljava.internal.metallib to
             io.github.metaljava.portable;
+    exports io.github.metaljava.internal.tools to
+            io.github.metaljava.junit;
 
     uses Backend;
 }

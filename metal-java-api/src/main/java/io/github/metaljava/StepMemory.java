@@ -62,8 +62,8 @@ final class StepMemory {
                 .filter(each -> each.start() < each.end())
                 .sorted(Comparator.comparingLong(StepMemory::alignedStart))
                 .toList()) {
-            if (use.resource instanceof TextureMemory texture) {
-                textureNumbers.put(texture.backend, textures.size());
+            if (use.resource instanceof TextureMemory) {
+
                 textures.add(use);
                 continue;
             }
@@ -76,6 +76,9 @@ final class StepMemory {
             span.uses.add(use);
             span.end = Math.max(span.end, use.end());
         }
+        spans.sort(Comparator.comparingInt(span -> span.uses.getFirst().number));
+        textures.sort(Comparator.comparingInt(use -> use.number));
+        textures.forEach(use -> textureNumbers.put(((TextureMemory) use.resource).backend, textureNumbers.size()));
         for (int i = 0; i < spans.size(); i++) {
             for (Allocation buffer : spans.get(i).buffers()) {
                 places.put(buffer.backend, new Place(buffer, i));

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 final class Use {
     final Work work;
     final Resource resource;
+    /** How many resources the work had before this one. */
+    final int number;
+
     private final AccessedBytes bytes = new AccessedBytes();
 
     /** The list of uses, under the lock of the resource's hazards. */
@@ -16,7 +19,8 @@ final class Use {
     @Nullable
     Use next;
 
-    Use(Work work, Resource resource) {
+    Use(Work work, Resource resource, int number) {
+        this.number = number;
         this.work = work;
         this.resource = resource;
     }

@@ -74,7 +74,7 @@ final class Work implements CommandList {
         Use use = uses.get(resource);
         if (use == null) {
             queue.context.retain(resource.owner, handle);
-            use = new Use(this, resource);
+            use = new Use(this, resource, uses.size());
             uses.put(resource, use);
             resource.hazards.attach(use);
         }

@@ -10,7 +10,7 @@ public final class MalformedReproducerException extends IOException {
         super(message);
     }
 
-    static MalformedReproducerException damaged(String why) {
+    public static MalformedReproducerException damaged(String why) {
         return new MalformedReproducerException("is damaged: " + why + ".");
     }
 }
