@@ -21,6 +21,8 @@
     <module>metal-java-api</module>
     <module>metal-java-native</module>
     <module>metal-java-portable</module>
+    <module>metal-java-junit</module>
+    <module>metal-java-cli</module>
     <module>testing/conformance</module>
     <module>testing/stand-in</module>
     <module>samples</module>
@@ -54,6 +56,16 @@
       <dependency>
         <groupId>io.github.metaljava</groupId>
         <artifactId>metal-java-portable</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.metaljava</groupId>
+        <artifactId>metal-java-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.metaljava</groupId>
+        <artifactId>metal-java-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,6 +23,14 @@
     </dependency>
     <dependency>
       <groupId>io.github.metaljava</groupId>
+      <artifactId>metal-java-junit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.metaljava</groupId>
+      <artifactId>metal-java-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.metaljava</groupId>
       <artifactId>metal-java-conformance</artifactId>
     </dependency>
     <dependency>
