@@ -1,5 +1,8 @@
 package io.github.metaljava.portable.msl;
 
+import io.github.metaljava.portable.msl.Draft.Span;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
 /** One {@code [[...]]}. Metal's attributes become annotations, whose arguments clang evaluates and keeps in the IR. */
@@ -27,7 +30,7 @@ final class AttributeList {
 
     /** Returns whether the list that starts here says anything about a kernel's inputs. */
     static boolean hasMetalAttribute(Draft draft, int start) {
-        return draft.split(start + 2, draft.closing(start + 1)).stream()
+        return attributes(draft, start).stream()
                 .map(each -> draft.text(each.first()))
                 .anyMatch(name -> isAnnotated(name) || name.equals("function_constant") || name.equals("grid_origin"));
     }
@@ -45,16 +48,27 @@ final class AttributeList {
         for (int bracket : new int[] {start, start + 1, end - 1, end}) {
             draft.replace(bracket, "");
         }
-        int first = start + 2;
-        while (first < end - 1) {
-            int last = first;
-            while (last + 1 < end - 1 && !draft.token(last + 1).is(",")) {
-                last = draft.closing(last + 1);
+        for (Span attribute : attributes(draft, start)) {
+            rewriteOne(attribute.first(), attribute.end() - 1, atProgramScope);
+            if (draft.is(attribute.end(), ",")) {
+                draft.replace(attribute.end(), "");
             }
-            rewriteOne(first, last, atProgramScope);
-            draft.replace(last + 1, "");
-            first = last + 2;
         }
+    }
+
+    /** Apple's compiler needs no comma between two attributes. */
+    private static List<Span> attributes(Draft draft, int start) {
+        List<Span> all = new ArrayList<>();
+        int end = draft.closing(start + 1);
+        for (int next = start + 2; next < end; next += draft.is(next, ",") ? 1 : 0) {
+            int first = next++;
+            while (draft.reads(next, ":", ":")) {
+                next += 3;
+            }
+            next = draft.is(next, "(") ? draft.closing(next) + 1 : next;
+            all.add(new Span(first, next));
+        }
+        return all;
     }
 
     private void rewriteOne(int first, int last, boolean atProgramScope) {

@@ -4,6 +4,7 @@ import io.github.metaljava.portable.msl.Draft.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The declarations in namespaces and classes, found by their brackets and keywords alone. It looks up no names and
@@ -42,6 +43,12 @@ final class Outline {
     /** Returns the functions outside classes, which include the definitions of members that were declared earlier. */
     List<Routine> functions() {
         return functions;
+    }
+
+    /** Returns every function, member or not. */
+    List<Routine> routines() {
+        return Stream.concat(functions.stream(), structs.stream().flatMap(struct -> struct.members().stream()))
+                .toList();
     }
 
     List<Struct> structs() {

@@ -52,6 +52,7 @@ final class Rewriter {
         Constructors.rewrite(draft, outline);
         MemberFunctions.rewrite(draft, outline);
         ThreadOverloads.rewrite(draft, outline);
+        VectorWidths.rewrite(draft, outline);
         if (!draft.errors().isEmpty()) {
             throw new CompileFailure(Culprit.SOURCE, String.join("\n", draft.errors()));
         }

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Keeps {@code thread T&} from taking what is in another address space. To clang, {@code thread} is the generic space,
@@ -20,21 +19,14 @@ final class ThreadOverloads {
 
     static void rewrite(Draft draft, Outline outline) {
         ThreadOverloads overloads = new ThreadOverloads(draft);
-        List<Routine> all = Stream.concat(
-                        outline.functions().stream(),
-                        outline.structs().stream().flatMap(struct -> struct.members().stream()))
-                .toList();
-        for (List<Routine> group :
-                all.stream().collect(Collectors.groupingBy(Routine::name)).values()) {
+        for (List<Routine> group : outline.routines().stream()
+                .collect(Collectors.groupingBy(Routine::name))
+                .values()) {
             if (group.size() > 1 && group.stream().anyMatch(Constructors::takesOtherSpace)) {
                 overloads.separate(group);
             }
         }
-        for (int i = 0; i < draft.size(); i++) {
-            if (draft.reads(i, "template", "<")) {
-                overloads.constrainSpecialisation(i);
-            }
-        }
+        Deduction.ofSpecialisations(draft).forEach(overloads::constrain);
     }
 
     private void separate(List<Routine> group) {
@@ -43,14 +35,7 @@ final class ThreadOverloads {
                 .anyMatch(each -> has(each, Qualifiers.THREAD) && !has(each, "const"));
         for (Routine function : group) {
             if (function.isTemplate()) {
-                int header = function.start();
-                while (draft.endOfGroup(header + 1) + 1 < function.specifiers()) {
-                    header = draft.endOfGroup(header + 1) + 1;
-                }
-                // Outside its class, a lone header may be the class's.
-                if (header > function.start() || !isOfClassTemplate(function)) {
-                    constrain(header, function.opening(), draft.closing(function.opening()));
-                }
+                Deduction.of(function).ifPresent(this::constrain);
             } else if (mutableThread
                     && function.isForThread()
                     && !function.isDefaulted()
@@ -66,42 +51,20 @@ final class ThreadOverloads {
         }
     }
 
-    private boolean isOfClassTemplate(Routine function) {
-        for (int i = function.specifiers(); i < function.opening(); i++) {
-            if (draft.reads(i, function.owner(), "<") && draft.reads(draft.endOfGroup(i + 1) + 1, ":", ":")) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     private boolean has(Span parameter, String word) {
         return draft.contains(parameter.first(), parameter.end(), word);
     }
 
-    private void constrainSpecialisation(int header) {
-        int next = draft.endOfGroup(header + 1) + 1;
-        while (draft.isWord(next) || draft.is(next, ":")) {
-            next++;
-        }
-        int end = draft.endOfGroup(next);
-        if (draft.is(next, "<")
-                && (draft.is(end + 1, "{") || draft.is(end + 1, "=") || draft.is(end + 1, ":"))
-                && !draft.reads(end + 1, ":", ":")) {
-            constrain(header, next, end);
-        }
-    }
-
     /** Constrains each parameter of a template that the pattern has after {@code thread}. */
-    private void constrain(int header, int first, int end) {
+    private void constrain(Deduction template) {
         Map<String, Integer> keywords = new HashMap<>();
-        for (Span parameter : draft.split(header + 2, draft.endOfGroup(header + 1))) {
+        for (Span parameter : template.parameters(draft)) {
             int keyword = parameter.first();
             if ((draft.is(keyword, "typename") || draft.is(keyword, "class")) && !draft.is(keyword + 2, ":")) {
                 keywords.put(draft.text(keyword + 1), keyword);
             }
         }
-        for (int i = first; i < end; i++) {
+        for (int i = template.pattern().first(); i < template.pattern().end(); i++) {
             if (draft.is(i, Qualifiers.THREAD)) {
                 int type = i + 1;
                 while (Qualifiers.isCv(draft.text(type))) {

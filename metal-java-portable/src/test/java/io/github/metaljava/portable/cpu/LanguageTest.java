@@ -80,6 +80,23 @@ class LanguageTest extends Rig {
     }
 
     @Test
+    void aVectorsWidthIsDeducedForAParameterOfAnyIntegerType() throws Exception {
+        expect(
+                """
+                template <typename T> int width(T) { return 1; }
+                template <typename T, ushort N> int width(vec<T, N>) { return N; }
+                template <typename T> struct Width { enum { value = 1 }; };
+                template <typename T, size_t N> struct Width<packed_vec<T, N>> { enum { value = N }; };
+                template <uint N> struct Row { int last(vec<float, N> v); };
+                template <uint N> int Row<N>::last(vec<float, N> v) { return v[N - 1]; }
+                struct Colour { half4 value [[color(0) index(1)]]; };""",
+                "*out++ = width(in[0].xyz); *out++ = Width<packed_int2>::value; *out++ = Row<4>().last(in[1]);",
+                3,
+                2,
+                8);
+    }
+
+    @Test
     void packedVectorsHaveNoPaddingAndMixWithPlainOnes() throws Exception {
         expect("", """
                 device packed_float3* packed = (device packed_float3*)in;
