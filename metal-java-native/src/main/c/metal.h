@@ -40,9 +40,23 @@ typedef struct NSOperatingSystemVersion { NSInteger majorVersion; NSInteger mino
 typedef struct NSRange { NSUInteger location; NSUInteger length; } NSRange;
 
 typedef enum MPSDataType : uint32_t {
+    MPSDataTypeUInt8 = 0x8,
+    MPSDataTypeUInt16 = 0x10,
+    MPSDataTypeUInt32 = 0x20,
+    MPSDataTypeUInt64 = 0x40,
     MPSDataTypeFloat16 = 0x10000010,
     MPSDataTypeFloat32 = 0x10000020,
+    MPSDataTypeInt8 = 0x20000008,
+    MPSDataTypeInt16 = 0x20000010,
+    MPSDataTypeInt32 = 0x20000020,
+    MPSDataTypeInt64 = 0x20000040,
+    MPSDataTypeBool = 0x80000008,
+    MPSDataTypeBFloat16 = 0x90000010,
 } MPSDataType;
+
+typedef enum MPSGraphOptions : uint64_t {
+    MPSGraphOptionsNone = 0,
+} MPSGraphOptions;
 
 typedef enum MTLArgumentBuffersTier : NSUInteger {
     MTLArgumentBuffersTier2 = 1,
@@ -64,6 +78,10 @@ typedef enum MTLBindingType : NSInteger {
     MTLBindingTypeTexture = 2,
     MTLBindingTypeSampler = 3,
 } MTLBindingType;
+
+typedef enum MTLCaptureDestination : NSInteger {
+    MTLCaptureDestinationGPUTraceDocument = 2,
+} MTLCaptureDestination;
 
 typedef enum MTLCommandBufferError : NSUInteger {
     MTLCommandBufferErrorInternal = 1,
@@ -280,6 +298,7 @@ MESSAGE(MACOS(10, 0), void, NSObject, release)
 MESSAGE(MACOS(10, 0), NSUInteger, NSObject, retainCount)
 MESSAGE(MACOS(10, 0), BOOL, NSObject, respondsToSelector_, SEL selector)
 
+CLASS_MESSAGE(MACOS(10, 0), id, NSArray, arrayWithObjects_count_, const id *objects, NSUInteger count)
 MESSAGE(MACOS(10, 0), NSUInteger, NSArray, count)
 MESSAGE(MACOS(10, 0), id, NSArray, objectAtIndex_, NSUInteger index)
 
@@ -289,12 +308,17 @@ MESSAGE(MACOS(10, 0), NSInteger, NSError, code)
 MESSAGE(MACOS(10, 0), id, NSError, domain)
 MESSAGE(MACOS(10, 0), id, NSError, localizedDescription)
 
+CLASS_MESSAGE(MACOS(10, 0), id, NSNumber, numberWithLongLong_, long long value)
+MESSAGE(MACOS(10, 0), long long, NSNumber, longLongValue)
+
 CLASS_MESSAGE(MACOS(10, 0), id, NSProcessInfo, processInfo)
 MESSAGE(MACOS(10, 10), NSOperatingSystemVersion, NSProcessInfo, operatingSystemVersion)
 MESSAGE(MACOS(10, 0), id, NSProcessInfo, operatingSystemVersionString)
 
 CLASS_MESSAGE(MACOS(10, 0), id, NSString, stringWithUTF8String_, const char *text)
 MESSAGE(MACOS(10, 0), const char *, NSString, UTF8String)
+
+CLASS_MESSAGE(MACOS(10, 0), id, NSURL, fileURLWithPath_, id path)
 
 /* Metal: devices and buffers */
 
@@ -491,6 +515,18 @@ MESSAGE(MACOS(10, 14), void, MTLEvent, setLabel_, id label)
 MESSAGE(MACOS(10, 14), uint64_t, MTLSharedEvent, signaledValue)
 MESSAGE(MACOS(10, 14), void, MTLSharedEvent, setSignaledValue_, uint64_t value)
 
+/* Metal: captures */
+
+CLASS_MESSAGE(MACOS(10, 13), id, MTLCaptureManager, sharedCaptureManager)
+MESSAGE(MACOS(10, 15), BOOL, MTLCaptureManager, supportsDestination_, MTLCaptureDestination destination)
+MESSAGE(MACOS(10, 13), BOOL, MTLCaptureManager, isCapturing)
+MESSAGE(MACOS(10, 15), BOOL, MTLCaptureManager, startCaptureWithDescriptor_error_, id descriptor, id *error)
+MESSAGE(MACOS(10, 13), void, MTLCaptureManager, stopCapture)
+
+MESSAGE(MACOS(10, 15), void, MTLCaptureDescriptor, setCaptureObject_, id object)
+MESSAGE(MACOS(10, 15), void, MTLCaptureDescriptor, setDestination_, MTLCaptureDestination destination)
+MESSAGE(MACOS(10, 15), void, MTLCaptureDescriptor, setOutputURL_, id url)
+
 /* Metal Performance Shaders */
 
 FUNCTION(MACOS(10, 13), BOOL, MPSSupportsMTLDevice, id device)
@@ -501,3 +537,20 @@ MESSAGE(MACOS(10, 15), owned_id, MPSMatrix, initWithBuffer_offset_descriptor_, i
 
 MESSAGE(MACOS(10, 13), owned_id, MPSMatrixMultiplication, initWithDevice_transposeLeft_transposeRight_resultRows_resultColumns_interiorColumns_alpha_beta_, id device, BOOL transposeLeft, BOOL transposeRight, NSUInteger rows, NSUInteger columns, NSUInteger interior, double alpha, double beta)
 MESSAGE(MACOS(10, 13), void, MPSMatrixMultiplication, encodeToCommandBuffer_leftMatrix_rightMatrix_resultMatrix_, id commandBuffer, id left, id right, id result)
+
+CLASS_MESSAGE(MACOS(10, 15), id, MPSCommandBuffer, commandBufferWithCommandBuffer_, id commandBuffer)
+
+/* MPSGraph */
+
+CLASS_MESSAGE(MACOS(11, 0), id, MPSGraphDevice, deviceWithMTLDevice_, id device)
+
+MESSAGE(MACOS(11, 0), owned_id, MPSGraphShapedType, initWithShape_dataType_, id shape, MPSDataType type)
+MESSAGE(MACOS(11, 0), id, MPSGraphShapedType, shape)
+MESSAGE(MACOS(11, 0), MPSDataType, MPSGraphShapedType, dataType)
+
+MESSAGE(MACOS(12, 3), owned_id, MPSGraphTensorData, initWithMTLBuffer_shape_dataType_rowBytes_, id buffer, id shape, MPSDataType type, NSUInteger rowBytes)
+
+MESSAGE(MACOS(14, 0), owned_id, MPSGraphExecutable, initWithMPSGraphPackageAtURL_compilationDescriptor_, id url, id descriptor)
+MESSAGE(MACOS(12, 0), void, MPSGraphExecutable, setOptions_, MPSGraphOptions options)
+MESSAGE(MACOS(13, 2), id, MPSGraphExecutable, getOutputTypesWithDevice_inputTypes_compilationDescriptor_, id device, id types, id descriptor)
+MESSAGE(MACOS(12, 0), id, MPSGraphExecutable, encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_, id commandBuffer, id inputs, id results, id descriptor)

@@ -18,8 +18,8 @@ static void describe_method(const Method *method) {
     print("\t%s\t%d\n", method->returns_owned ? "yes" : "no", method->since);
 }
 
-#define CONSTANT(name, value, ...) print("constant\t%s\t%d\t0\n", #name, name);
-#define VERSION(name, value, since) print("constant\t%s\t%d\t%d\n", #name, name, since);
+#define CONSTANT(name, value, ...) print("constant\t%s\t%ld\t0\n", #name, (long)name);
+#define VERSION(name, value, since) print("constant\t%s\t%ld\t%d\n", #name, (long)name, since);
 #define FUNCTION(name, ...) print("function\t%s\t%s\n", #name, IS_OWNED(typeof(name(__VA_ARGS__))) ? "yes" : "no");
 #define FIELD(T, field)                                                                                 \
     print("field\t%s\t%zu\t%zu\t%s\t%s\t%zu\n", #T, sizeof(T), alignof(T), #field,                      \

@@ -6,6 +6,7 @@ _Atomic bool executes_kernels = true;
 static _Atomic long page_size;
 static _Atomic long pending[FAULT_COUNT];
 static _Atomic NSUInteger command_buffer_error;
+static _Atomic long commits_to_spare;
 
 bool strikes(Fault fault) {
     long left = pending[fault];
@@ -18,6 +19,7 @@ bool strikes(Fault fault) {
 }
 
 NSUInteger take_command_buffer_error(void) {
+    if (command_buffer_error && commits_to_spare-- > 0) return 0;
     return __c11_atomic_exchange(&command_buffer_error, 0, __ATOMIC_SEQ_CST);
 }
 
@@ -34,7 +36,8 @@ EXPORT long standin_inject(const char *name, long times) {
     return 0;
 }
 
-EXPORT void standin_fail_next_command_buffer(NSUInteger code) {
+EXPORT void standin_fail_command_buffer(long position, NSUInteger code) {
+    commits_to_spare = position;
     command_buffer_error = code;
 }
 

@@ -16,6 +16,15 @@ void array_add(NSArray *array, void *element) {
     APPEND(&array->elements, id) = element;
 }
 
+CLASS_METHOD(NSArray, id, "arrayWithObjects:count:", (const id *, objects), (NSUInteger, count)) {
+    for (size_t i = 0; i < count; i++) {
+        if (!EXPECT(NSObject, objects[i])) return nullptr;
+    }
+    NSArray *array = array_new();
+    for (size_t i = 0; i < count; i++) array_add(array, hold(objects[i]));
+    return autoreleased(array);
+}
+
 METHOD(NSArray, NSUInteger, "count") {
     return LENGTH(&self->elements, id);
 }

@@ -18,13 +18,28 @@ typedef struct {
     const char *out_of_range_label;
 } NSArray;
 
-extern Class NSString_class;
+typedef struct {
+    Object object;
+    long value;
+} NSNumber;
+
+typedef struct {
+    Object object;
+    NSString *path;
+} NSURL;
+
+extern Class NSString_class, NSArray_class, NSNumber_class, NSURL_class;
 
 // An initialiser that fails releases its receiver. This returns nil.
 Owned init_failed(void *self);
 
 NSString *string_new(const char *text);
 const char *string_text(const NSString *string);
+
+NSNumber *number_new(long value);
+
+// Writes the path of a file in the folder, unless it is too long.
+bool path_inside(const NSURL *folder, const char *name, char path[static PATH_MAX]);
 
 NSArray *array_new(void);
 

@@ -58,6 +58,7 @@ METHOD(MTLCommandBuffer, void, "commit") {
     } else {
         self->error_code = take_command_buffer_error();
         self->fails = self->error_code || strikes(COMMAND_BUFFER_WITHOUT_ERROR);
+        capture_note_commit(self->queue->device);
         schedule_commit(self);
     }
     command_buffer_leave(self);

@@ -69,6 +69,8 @@ void *command_buffer_record(MTLCommandBuffer *buffer, Command header, size_t siz
 // Lets go of the recorded work and all that it used.
 void command_buffer_clear(MTLCommandBuffer *buffer);
 
+void capture_note_commit(const MTLDevice *device);
+
 // Waits for a free slot, unless the wait could never end.
 bool schedule_reserve(MTLCommandQueue *queue);
 void schedule_cancel(MTLCommandQueue *queue);

@@ -75,7 +75,13 @@
     X(MTLSamplerAddressModeClampToEdge, 0) X(MTLSamplerAddressModeClampToZero, 4)                     \
     X(MTLSamplerAddressModeRepeat, 2) X(MTLSamplerAddressModeMirrorRepeat, 3)                         \
     X(MPSDataTypeFloat16, 268435472) X(MPSDataTypeFloat32, 268435488)                                 \
-    X(MPSDataTypeInt8, 536870920) X(MPSDataTypeInt16, 536870928)
+    X(MPSDataTypeInt8, 536870920) X(MPSDataTypeInt16, 536870928)                                      \
+    X(MPSDataTypeInt32, 536870944) X(MPSDataTypeInt64, 536870976)                                     \
+    X(MPSDataTypeUInt8, 8) X(MPSDataTypeUInt16, 16) X(MPSDataTypeUInt32, 32)                          \
+    X(MPSDataTypeUInt64, 64) X(MPSDataTypeBool, 2147483656) X(MPSDataTypeBFloat16, 2415919120)        \
+    X(MPSGraphOptionsSynchronizeResults, 1)                                                           \
+    X(MTLCaptureDestinationDeveloperTools, 1) X(MTLCaptureDestinationGPUTraceDocument, 2)             \
+    X(MTLCaptureErrorNotSupported, 1) X(MTLCaptureErrorInvalidDescriptor, 3)
 
 // X(name, value, channels, bits of a channel, encoding, the first tier that can read and write it in one kernel or 0)
 #define PIXEL_FORMATS(X)                                                                                              \

@@ -15,7 +15,7 @@ typedef struct { long opaque[8]; } Condition;
 typedef struct { long seconds, nanos; } Timespec;
 
 enum { CLOCK_MONOTONIC = 1, PROT_READ_WRITE = 3, MAP_PRIVATE_ANONYMOUS_NORESERVE = 0x4022, STANDARD_ERROR = 2 };
-enum { MS_ASYNC = 1, SC_PAGESIZE = 30 };
+enum { MS_ASYNC = 1, SC_PAGESIZE = 30, O_RDONLY = 0, F_OK = 0, PATH_MAX = 4096 };
 
 #pragma GCC visibility push(default)
 [[noreturn]] void abort(void);
@@ -24,6 +24,13 @@ void free(void *memory);
 void *mmap(void *address, size_t size, int protection, int flags, int file, long offset);
 int msync(void *address, size_t size, int flags);
 long sysconf(int name);
+int open(const char *path, int flags, ...);
+int creat(const char *path, unsigned mode);
+long read(int file, void *bytes, size_t size);
+int close(int file);
+int access(const char *path, int mode);
+int mkdir(const char *path, unsigned mode);
+int memcmp(const void *a, const void *b, size_t size);
 void *memmove(void *to, const void *from, size_t size);
 void *memcpy(void *to, const void *from, size_t size);
 void *memset(void *memory, int byte, size_t size);

@@ -44,6 +44,7 @@ typedef struct { NSInteger majorVersion, minorVersion, patchVersion; } NSOperati
         Owned *: "@",                              \
         SEL *: ":",                                \
         id **: "^@",                               \
+        const id **: "r^@",                        \
         void **: "^v",                             \
         const void **: "r^v",                      \
         const char **: "r*",                       \

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -138,7 +139,19 @@ public final class Device extends Allocator implements AutoCloseable {
      * @see DeviceFeature#PRECOMPILED_LIBRARIES
      */
     public Library load(Path metallib) {
-        return Precompiled.load(this, metallib.toString(), () -> Files.newInputStream(metallib));
+        return load(metallib, CompileOptions.defaults());
+    }
+
+    /**
+     * Does what {@link #load(Path)} does, with a time limit or isolation for the file and its pipelines.
+     *
+     * @param metallib the file
+     * @param options of which only those two count
+     * @return its kernels
+     */
+    public Library load(Path metallib, CompileOptions options) {
+        Objects.requireNonNull(options, "options");
+        return Precompiled.load(this, metallib.toString(), () -> Files.newInputStream(metallib), options);
     }
 
     /**
@@ -151,7 +164,8 @@ public final class Device extends Allocator implements AutoCloseable {
      */
     public Library load(byte[] metallib) {
         Objects.requireNonNull(metallib, "metallib");
-        return Precompiled.load(this, "The library", () -> new ByteArrayInputStream(metallib));
+        return Precompiled.load(
+                this, "The library", () -> new ByteArrayInputStream(metallib), CompileOptions.defaults());
     }
 
     /**
@@ -164,7 +178,49 @@ public final class Device extends Allocator implements AutoCloseable {
      */
     public Library loadResource(URL resource) {
         SourceFile.Resource file = resource(resource);
-        return Precompiled.load(this, file.name(), file::open);
+        return Precompiled.load(this, file.name(), file::open, CompileOptions.defaults());
+    }
+
+    /**
+     * Loads an MPSGraph package for inputs of the given types. It checks the package's structure, loads and runs it in a
+     * helper process unless that has passed before, and only then loads it here.
+     *
+     * @param graphPackage an {@code .mpsgraphpackage} folder, which must not change while the graph is open
+     * @param inputs the types of the main function's arguments, in their order; a package does not tell them
+     * @return the graph
+     * @throws ValidationException with the cause, if the package is damaged or cannot run with such inputs
+     * @throws UncheckedIOException if it exists but cannot be read
+     * @see DeviceFeature#GRAPHS
+     */
+    public Graph loadGraph(Path graphPackage, List<TensorType> inputs) {
+        return loadGraph(graphPackage, inputs, CompileOptions.defaults());
+    }
+
+    /**
+     * Does what {@link #loadGraph(Path, List)} does, with another time limit.
+     *
+     * @param graphPackage an {@code .mpsgraphpackage} folder
+     * @param inputs the types of the main function's arguments
+     * @param options of which only the time limit counts
+     * @return the graph
+     */
+    public Graph loadGraph(Path graphPackage, List<TensorType> inputs, CompileOptions options) {
+        Objects.requireNonNull(graphPackage, "graphPackage");
+        Objects.requireNonNull(options, "options");
+        return new GraphLoading(this, graphPackage, List.copyOf(inputs), options).load();
+    }
+
+    /**
+     * Starts to record this GPU's work for Xcode. Java must have been started with the environment variable
+     * {@code MTL_CAPTURE_ENABLED=1}.
+     *
+     * @param trace a path that ends in {@code .gputrace} and does not exist yet
+     * @return the capture, which records until it is closed
+     * @throws ValidationException if the variable is missing, the path cannot be used, or a capture is running
+     * @see DeviceFeature#CAPTURE
+     */
+    public Capture capture(Path trace) {
+        return Capture.start(this, Objects.requireNonNull(trace, "trace"));
     }
 
     private static SourceFile.Resource resource(URL url) {

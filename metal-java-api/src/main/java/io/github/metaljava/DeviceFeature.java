@@ -87,6 +87,14 @@ public final class DeviceFeature {
     public static final DeviceFeature NATIVE_HANDLES =
             new DeviceFeature("NATIVE_HANDLES", device -> device.capabilities().macOsMajor() > 0);
 
+    /** {@link Device#loadGraph}, which needs Metal Performance Shaders on macOS 14 or later. */
+    public static final DeviceFeature GRAPHS = new DeviceFeature(
+            "GRAPHS", device -> device.capabilities().macOsMajor() >= 14 && MATRIX_MULTIPLICATION.isIn(device));
+
+    /** {@link Device#capture}, provided that the process was started for it. */
+    public static final DeviceFeature CAPTURE =
+            new DeviceFeature("CAPTURE", device -> device.capabilities().macOsMajor() > 0);
+
     private final String name;
     private final Predicate<DeviceDescription> test;
 

@@ -22,7 +22,7 @@ final class Precompiled {
         InputStream open() throws IOException;
     }
 
-    static Library load(Device device, String name, Origin origin) {
+    static Library load(Device device, String name, Origin origin, CompileOptions options) {
         DeviceContext context = device.context;
         Owner held = context.retain(context.family.root(), device);
         try (InputStream input = origin.open()) {
@@ -31,7 +31,8 @@ final class Precompiled {
             context.require(DeviceFeature.PRECOMPILED_LIBRARIES, "Compile the source instead.");
             Program program = new Program.Binary(name, Blob.of(MemorySegment.ofArray(file.bytes())));
             try {
-                BackendLibrary library = context.timeCompile("load " + name, () -> context.backend.load(file.bytes()));
+                BackendLibrary library =
+                        context.timeCompile("load " + name, () -> GuardedLibrary.load(context, file.bytes(), options));
                 return new Library(device, library, held.newChild(library::release), program);
             } catch (CompileFailure e) {
                 throw CompileException.of(e, "load " + name, "").during(context, program, null);

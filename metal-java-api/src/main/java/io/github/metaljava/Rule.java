@@ -62,6 +62,16 @@ public final class Rule {
     static final Rule MATMUL_RESULT_OVERLAPS = optional("matmul-result-overlaps");
     static final Rule MATMUL_OFFSET_OVERFLOW = optional("matmul-offset-overflow");
 
+    static final Rule TENSOR_TYPE_INVALID = fixed("tensor-type-invalid");
+    static final Rule GRAPH_PACKAGE_INVALID = fixed("graph-package-invalid");
+    static final Rule GRAPH_PACKAGE_UNLOADABLE = fixed("graph-package-unloadable");
+    static final Rule GRAPH_SHAPES_INCOMPATIBLE = fixed("graph-shapes-incompatible");
+    static final Rule NDARRAY_BUFFER_TOO_SMALL = fixed("ndarray-buffer-too-small");
+
+    static final Rule CAPTURE_NOT_ENABLED = fixed("capture-not-enabled");
+    static final Rule CAPTURE_OUTPUT_INVALID = fixed("capture-output-invalid");
+    static final Rule CAPTURE_ALREADY_RUNNING = fixed("capture-already-running");
+
     static final Rule METALLIB_INVALID = fixed("metallib-invalid");
     static final Rule METALLIB_WRONG_PLATFORM = optional("metallib-wrong-platform");
     static final Rule SOURCE_TOO_LARGE = fixed("source-too-large");

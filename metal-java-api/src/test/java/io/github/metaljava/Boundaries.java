@@ -45,7 +45,8 @@ final class Boundaries {
                         bindings(),
                         grids(),
                         threadgroups(),
-                        ResourceBoundaries.all())
+                        ResourceBoundaries.all(),
+                        ContainmentBoundaries.all())
                 .flatMap(List::stream)
                 .toList();
     }

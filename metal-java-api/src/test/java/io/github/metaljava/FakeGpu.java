@@ -5,8 +5,10 @@ import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendEvent;
 import io.github.metaljava.internal.spi.BackendFence;
+import io.github.metaljava.internal.spi.BackendGraph;
 import io.github.metaljava.internal.spi.BackendHeap;
 import io.github.metaljava.internal.spi.BackendLibrary;
+import io.github.metaljava.internal.spi.BackendObject;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSampler;
@@ -14,8 +16,10 @@ import io.github.metaljava.internal.spi.BackendSubmission;
 import io.github.metaljava.internal.spi.BackendTexture;
 import io.github.metaljava.internal.spi.Binding;
 import io.github.metaljava.internal.spi.Capabilities;
+import io.github.metaljava.internal.spi.CaptureState;
 import io.github.metaljava.internal.spi.CommandList;
 import io.github.metaljava.internal.spi.CommandSink;
+import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.ConstantValue;
 import io.github.metaljava.internal.spi.DeviceDescription;
@@ -28,12 +32,14 @@ import io.github.metaljava.internal.spi.ReflectedType;
 import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.Scalar;
 import io.github.metaljava.internal.spi.StorageMode;
+import io.github.metaljava.internal.spi.TensorShape;
 import io.github.metaljava.internal.spi.TextureCopy;
 import io.github.metaljava.internal.spi.TextureKind;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.EnumSet;
@@ -108,6 +114,8 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
 
     final Mac mac;
     Optional<String> systemBuild = Optional.empty();
+    CaptureState captureState = CaptureState.IDLE;
+    boolean refusesGraphs;
     final List<String> log = new CopyOnWriteArrayList<>();
     /** How the next submissions end. Each may block, as running work does. */
     final Deque<Supplier<Outcome>> outcomes = new ConcurrentLinkedDeque<>();
@@ -202,6 +210,44 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
     @Override
     public BackendLibrary compile(CompileRequest request) {
         return this;
+    }
+
+    /** Takes one tensor, and gives one of the same type. */
+    private record Unary() implements BackendGraph {
+        @Override
+        public List<TensorShape> specialise(List<TensorShape> inputs) throws CompileFailure {
+            if (inputs.size() != 1) {
+                throw new CompileFailure(CompileFailure.Culprit.SOURCE, "It takes one input.");
+            }
+            return inputs;
+        }
+
+        @Override
+        public Outcome run(List<BackendBuffer> inputs, List<BackendBuffer> outputs) {
+            return new Outcome.Completed(1);
+        }
+
+        @Override
+        public void release() {}
+    }
+
+    @Override
+    public BackendGraph loadGraph(Path folder) throws CompileFailure {
+        if (refusesGraphs) {
+            throw new CompileFailure(CompileFailure.Culprit.COMPILER, "It is too new.");
+        }
+        return new Unary();
+    }
+
+    @Override
+    public CaptureState captureState() {
+        return captureState;
+    }
+
+    @Override
+    public BackendObject startCapture(Path trace) {
+        captureState = CaptureState.RUNNING;
+        return () -> captureState = CaptureState.IDLE;
     }
 
     private record Memory(MemorySegment contents) implements BackendBuffer {

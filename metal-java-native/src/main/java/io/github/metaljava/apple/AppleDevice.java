@@ -8,11 +8,14 @@ import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendEvent;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendFence;
+import io.github.metaljava.internal.spi.BackendGraph;
 import io.github.metaljava.internal.spi.BackendHeap;
 import io.github.metaljava.internal.spi.BackendLibrary;
+import io.github.metaljava.internal.spi.BackendObject;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSampler;
 import io.github.metaljava.internal.spi.BackendTexture;
+import io.github.metaljava.internal.spi.CaptureState;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.DeviceDescription;
@@ -20,6 +23,7 @@ import io.github.metaljava.internal.spi.Footprint;
 import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TextureShape;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** An {@code MTLDevice}. */
@@ -52,6 +56,21 @@ final class AppleDevice implements BackendDevice {
     @Override
     public BackendLibrary load(byte[] metallib) throws CompileFailure {
         return AutoreleasePool.call(() -> AppleLibrary.load(device, metallib));
+    }
+
+    @Override
+    public BackendGraph loadGraph(Path folder) throws CompileFailure {
+        return AutoreleasePool.call(() -> AppleGraph.load(device, folder, macOs));
+    }
+
+    @Override
+    public CaptureState captureState() {
+        return AutoreleasePool.call(AppleCapture::state);
+    }
+
+    @Override
+    public BackendObject startCapture(Path trace) throws BackendFailure {
+        return AutoreleasePool.call(() -> AppleCapture.start(device, trace));
     }
 
     @Override

@@ -48,6 +48,22 @@ class EnumMappingTest {
     }
 
     @Test
+    void everyScalarOfATensorHasTheCodeOfItsNameInMps() {
+        Map<String, Long> codes = AbiTables.constantsOf("MPSDataType").stream()
+                .collect(Collectors.toMap(row -> row.get("constant"), row -> Long.valueOf(row.get("value"))));
+        for (Scalar scalar : Scalar.values()) {
+            int bits = 8 * scalar.byteSize();
+            String name = switch (scalar) {
+                case BOOL -> "Bool";
+                case BFLOAT -> "BFloat" + bits;
+                case HALF, FLOAT -> "Float" + bits;
+                default -> (scalar.name().startsWith("U") ? "UInt" : "Int") + bits;
+            };
+            assertEquals(codes.get("MPSDataType" + name), Integer.toUnsignedLong(Tensors.code(scalar)), name);
+        }
+    }
+
+    @Test
     void everyFamilyIsAskedForByItsOwnCode() {
         Map<String, Long> codes = AbiTables.constantsOf("MTLGPUFamily").stream()
                 .collect(Collectors.toMap(

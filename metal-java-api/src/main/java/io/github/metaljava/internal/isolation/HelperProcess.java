@@ -110,6 +110,9 @@ final class HelperProcess implements AutoCloseable {
             }
             subject = trial.subject;
         }
+        if (trial.isLast) {
+            subject = null;
+        }
         return trial.step == null ? new Verdict.Passed() : ask(trial.step, limit);
     }
 

@@ -2,7 +2,10 @@ package io.github.metaljava.internal.isolation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
+import io.github.metaljava.internal.spi.BackendFailure;
+import io.github.metaljava.internal.spi.BackendGraph;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendObject;
 import io.github.metaljava.internal.spi.CompileFailure;
@@ -10,10 +13,15 @@ import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.ConstantValue;
 import io.github.metaljava.internal.spi.FunctionConstant;
 import io.github.metaljava.internal.spi.MslVersion;
+import io.github.metaljava.internal.spi.Scalar;
+import io.github.metaljava.internal.spi.StorageMode;
+import io.github.metaljava.internal.spi.TensorShape;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -30,7 +38,9 @@ final class Requests {
     private enum Kind {
         SOURCE,
         METALLIB,
-        PIPELINE
+        PIPELINE,
+        GRAPH,
+        RUN
     }
 
     private final BackendDevice device;
@@ -66,6 +76,19 @@ final class Requests {
         return fields(fields);
     }
 
+    static byte[] graph(Path folder) {
+        return fields(List.of(Kind.GRAPH, folder.toUri()));
+    }
+
+    static byte[] run(List<TensorShape> inputs) {
+        List<Object> fields = new ArrayList<>(List.of(Kind.RUN));
+        for (TensorShape input : inputs) {
+            fields.addAll(List.of(input.scalar().name(), input.sides().size()));
+            fields.addAll(input.sides());
+        }
+        return fields(fields);
+    }
+
     private static byte[] fields(List<Object> fields) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         for (Object field : fields) {
@@ -93,6 +116,18 @@ final class Requests {
                 inspect(device.load(bytes(in)));
             }
             case PIPELINE -> buildPipeline((BackendLibrary) Objects.requireNonNull(subject), text(in), in);
+            case GRAPH -> {
+                closeSubject();
+                subject = device.loadGraph(Path.of(URI.create(text(in))));
+            }
+            case RUN -> {
+                try {
+                    runOnZeros((BackendGraph) Objects.requireNonNull(subject), tensors(in));
+                } finally {
+                    // The caller is about to load the same weights.
+                    closeSubject();
+                }
+            }
         }
     }
 
@@ -128,6 +163,39 @@ final class Requests {
             }
         }
         library.newPipeline(kernel, values).release();
+    }
+
+    private static List<TensorShape> tensors(ByteBuffer in) {
+        List<TensorShape> tensors = new ArrayList<>();
+        while (in.hasRemaining()) {
+            Scalar scalar = Scalar.valueOf(text(in));
+            List<Long> sides = new ArrayList<>();
+            for (int rank = Integer.parseInt(text(in)); sides.size() < rank; ) {
+                sides.add(Long.valueOf(text(in)));
+            }
+            tensors.add(new TensorShape(scalar, sides));
+        }
+        return tensors;
+    }
+
+    private void runOnZeros(BackendGraph graph, List<TensorShape> inputs) throws CompileFailure {
+        List<TensorShape> tensors = new ArrayList<>(inputs);
+        tensors.addAll(graph.specialise(inputs));
+        List<BackendBuffer> buffers = new ArrayList<>();
+        try {
+            for (TensorShape tensor : tensors) {
+                if (tensor.byteSize() > device.description().maxBufferBytes()) {
+                    throw new BackendFailure(tensor + " is larger than any buffer of the device.");
+                }
+                buffers.add(device.newBuffer(tensor.byteSize(), StorageMode.SHARED));
+            }
+            // A fault of the GPU may be the fault of the zeros, and ends no process. So it is left to the real runs.
+            graph.run(buffers.subList(0, inputs.size()), buffers.subList(inputs.size(), buffers.size()));
+        } catch (BackendFailure e) {
+            throw new CompileFailure(CompileFailure.Culprit.SOURCE, String.valueOf(e.getMessage()));
+        } finally {
+            buffers.forEach(BackendBuffer::release);
+        }
     }
 
     private static byte[] bytes(ByteBuffer in) {

@@ -2,6 +2,8 @@ package io.github.metaljava.internal.isolation;
 
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.ConstantValue;
+import io.github.metaljava.internal.spi.TensorShape;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +15,18 @@ public final class Trial {
     final byte[] opening;
     final byte @Nullable [] step;
 
-    private Trial(String subject, byte[] opening, byte @Nullable [] step) {
+    /** Whether the step uses the subject up. */
+    final boolean isLast;
+
+    private Trial(String subject, byte[] opening, byte @Nullable [] step, boolean isLast) {
+        this.isLast = isLast;
         this.subject = subject;
         this.opening = opening;
         this.step = step;
     }
 
     private static Trial opening(byte[] request) {
-        return new Trial(Passes.digest(request), request, null);
+        return new Trial(Passes.digest(request), request, null, false);
     }
 
     public static Trial ofSource(CompileRequest request) {
@@ -33,7 +39,17 @@ public final class Trial {
 
     /** Returns the trial that specialises a kernel of this library and builds its pipeline. */
     public Trial thenPipeline(String kernel, List<ConstantValue> values) {
-        return new Trial(subject, opening, Requests.pipeline(kernel, values));
+        return new Trial(subject, opening, Requests.pipeline(kernel, values), false);
+    }
+
+    /** Takes a hash of all that is in the package, which stands for it wherever it lies. */
+    public static Trial ofPackage(Path folder, String digest) {
+        return new Trial("package " + digest, Requests.graph(folder), null, false);
+    }
+
+    /** Returns the trial that specialises this package and runs it on zeros, since some mismatches abort only then. */
+    public Trial thenRun(List<TensorShape> inputs) {
+        return new Trial(subject, opening, Requests.run(inputs), true);
     }
 
     /** Returns a name that only a trial of the same content has. */

@@ -1,5 +1,6 @@
 package io.github.metaljava.internal.spi;
 
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** An open device. */
@@ -60,4 +61,22 @@ public interface BackendDevice extends BackendObject {
      * after the release.
      */
     default void closing() {}
+
+    /** Loads an MPSGraph package whose structure the core has checked, from an absolute path. */
+    default BackendGraph loadGraph(Path folder) throws CompileFailure {
+        throw new CompileFailure(CompileFailure.Culprit.SOURCE, "This device cannot run an MPSGraph package.");
+    }
+
+    default CaptureState captureState() {
+        return CaptureState.DISABLED;
+    }
+
+    /**
+     * Starts a GPU capture, which releasing the result ends.
+     *
+     * @param trace an absolute path that does not exist yet
+     */
+    default BackendObject startCapture(Path trace) throws BackendFailure {
+        throw new BackendFailure("This device cannot capture its work.");
+    }
 }

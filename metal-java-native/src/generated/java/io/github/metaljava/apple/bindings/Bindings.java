@@ -89,6 +89,42 @@ public class Bindings extends Bindings$shared {
      * }
      */
     public static final OfLong uint64_t = Bindings.C_LONG_LONG;
+    private static final int MPSDataTypeUInt8 = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeUInt8 = 8
+     * }
+     */
+    public static int MPSDataTypeUInt8() {
+        return MPSDataTypeUInt8;
+    }
+    private static final int MPSDataTypeUInt16 = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeUInt16 = 16
+     * }
+     */
+    public static int MPSDataTypeUInt16() {
+        return MPSDataTypeUInt16;
+    }
+    private static final int MPSDataTypeUInt32 = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeUInt32 = 32
+     * }
+     */
+    public static int MPSDataTypeUInt32() {
+        return MPSDataTypeUInt32;
+    }
+    private static final int MPSDataTypeUInt64 = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeUInt64 = 64
+     * }
+     */
+    public static int MPSDataTypeUInt64() {
+        return MPSDataTypeUInt64;
+    }
     private static final int MPSDataTypeFloat16 = (int)268435472L;
     /**
      * {@snippet lang=c :
@@ -106,6 +142,69 @@ public class Bindings extends Bindings$shared {
      */
     public static int MPSDataTypeFloat32() {
         return MPSDataTypeFloat32;
+    }
+    private static final int MPSDataTypeInt8 = (int)536870920L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeInt8 = 536870920
+     * }
+     */
+    public static int MPSDataTypeInt8() {
+        return MPSDataTypeInt8;
+    }
+    private static final int MPSDataTypeInt16 = (int)536870928L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeInt16 = 536870928
+     * }
+     */
+    public static int MPSDataTypeInt16() {
+        return MPSDataTypeInt16;
+    }
+    private static final int MPSDataTypeInt32 = (int)536870944L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeInt32 = 536870944
+     * }
+     */
+    public static int MPSDataTypeInt32() {
+        return MPSDataTypeInt32;
+    }
+    private static final int MPSDataTypeInt64 = (int)536870976L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeInt64 = 536870976
+     * }
+     */
+    public static int MPSDataTypeInt64() {
+        return MPSDataTypeInt64;
+    }
+    private static final int MPSDataTypeBool = (int)-2147483640L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeBool = -2147483640
+     * }
+     */
+    public static int MPSDataTypeBool() {
+        return MPSDataTypeBool;
+    }
+    private static final int MPSDataTypeBFloat16 = (int)-1879048176L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSDataType.MPSDataTypeBFloat16 = -1879048176
+     * }
+     */
+    public static int MPSDataTypeBFloat16() {
+        return MPSDataTypeBFloat16;
+    }
+    private static final long MPSGraphOptionsNone = 0L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphOptions.MPSGraphOptionsNone = 0
+     * }
+     */
+    public static long MPSGraphOptionsNone() {
+        return MPSGraphOptionsNone;
     }
     private static final long MTLArgumentBuffersTier2 = 1L;
     /**
@@ -187,6 +286,15 @@ public class Bindings extends Bindings$shared {
      */
     public static long MTLBindingTypeSampler() {
         return MTLBindingTypeSampler;
+    }
+    private static final long MTLCaptureDestinationGPUTraceDocument = 2L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureDestination.MTLCaptureDestinationGPUTraceDocument = 2
+     * }
+     */
+    public static long MTLCaptureDestinationGPUTraceDocument() {
+        return MTLCaptureDestinationGPUTraceDocument;
     }
     private static final long MTLCommandBufferErrorInternal = 1L;
     /**
@@ -2172,6 +2280,77 @@ public class Bindings extends Bindings$shared {
         return NSObject_respondsToSelector__since;
     }
 
+    private static class NSArray_arrayWithObjects_count_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("NSArray_arrayWithObjects_count_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id NSArray_arrayWithObjects_count_(Class self, const id *objects, NSUInteger count)
+     * }
+     */
+    public static FunctionDescriptor NSArray_arrayWithObjects_count_$descriptor() {
+        return NSArray_arrayWithObjects_count_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id NSArray_arrayWithObjects_count_(Class self, const id *objects, NSUInteger count)
+     * }
+     */
+    public static MethodHandle NSArray_arrayWithObjects_count_$handle() {
+        return NSArray_arrayWithObjects_count_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id NSArray_arrayWithObjects_count_(Class self, const id *objects, NSUInteger count)
+     * }
+     */
+    public static MemorySegment NSArray_arrayWithObjects_count_$address() {
+        return NSArray_arrayWithObjects_count_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id NSArray_arrayWithObjects_count_(Class self, const id *objects, NSUInteger count)
+     * }
+     */
+    public static MemorySegment NSArray_arrayWithObjects_count_(MemorySegment self, MemorySegment objects, long count) {
+        var mh$ = NSArray_arrayWithObjects_count_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("NSArray_arrayWithObjects_count_", self, objects, count);
+            }
+            return (MemorySegment)mh$.invokeExact(self, objects, count);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int NSArray_arrayWithObjects_count__since = (int)1000L;
+    /**
+     * {@snippet lang=c :
+     * enum NSArray_arrayWithObjects_count__availability.NSArray_arrayWithObjects_count__since = 1000
+     * }
+     */
+    public static int NSArray_arrayWithObjects_count__since() {
+        return NSArray_arrayWithObjects_count__since;
+    }
+
     private static class NSArray_count {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Bindings.C_LONG_LONG,
@@ -2587,6 +2766,145 @@ public class Bindings extends Bindings$shared {
         return NSError_localizedDescription_since;
     }
 
+    private static class NSNumber_numberWithLongLong_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("NSNumber_numberWithLongLong_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id NSNumber_numberWithLongLong_(Class self, long long value)
+     * }
+     */
+    public static FunctionDescriptor NSNumber_numberWithLongLong_$descriptor() {
+        return NSNumber_numberWithLongLong_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id NSNumber_numberWithLongLong_(Class self, long long value)
+     * }
+     */
+    public static MethodHandle NSNumber_numberWithLongLong_$handle() {
+        return NSNumber_numberWithLongLong_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id NSNumber_numberWithLongLong_(Class self, long long value)
+     * }
+     */
+    public static MemorySegment NSNumber_numberWithLongLong_$address() {
+        return NSNumber_numberWithLongLong_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id NSNumber_numberWithLongLong_(Class self, long long value)
+     * }
+     */
+    public static MemorySegment NSNumber_numberWithLongLong_(MemorySegment self, long value) {
+        var mh$ = NSNumber_numberWithLongLong_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("NSNumber_numberWithLongLong_", self, value);
+            }
+            return (MemorySegment)mh$.invokeExact(self, value);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int NSNumber_numberWithLongLong__since = (int)1000L;
+    /**
+     * {@snippet lang=c :
+     * enum NSNumber_numberWithLongLong__availability.NSNumber_numberWithLongLong__since = 1000
+     * }
+     */
+    public static int NSNumber_numberWithLongLong__since() {
+        return NSNumber_numberWithLongLong__since;
+    }
+
+    private static class NSNumber_longLongValue {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_LONG_LONG,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("NSNumber_longLongValue");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * long long NSNumber_longLongValue(id self)
+     * }
+     */
+    public static FunctionDescriptor NSNumber_longLongValue$descriptor() {
+        return NSNumber_longLongValue.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * long long NSNumber_longLongValue(id self)
+     * }
+     */
+    public static MethodHandle NSNumber_longLongValue$handle() {
+        return NSNumber_longLongValue.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * long long NSNumber_longLongValue(id self)
+     * }
+     */
+    public static MemorySegment NSNumber_longLongValue$address() {
+        return NSNumber_longLongValue.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * long long NSNumber_longLongValue(id self)
+     * }
+     */
+    public static long NSNumber_longLongValue(MemorySegment self) {
+        var mh$ = NSNumber_longLongValue.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("NSNumber_longLongValue", self);
+            }
+            return (long)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int NSNumber_longLongValue_since = (int)1000L;
+    /**
+     * {@snippet lang=c :
+     * enum NSNumber_longLongValue_availability.NSNumber_longLongValue_since = 1000
+     * }
+     */
+    public static int NSNumber_longLongValue_since() {
+        return NSNumber_longLongValue_since;
+    }
+
     private static class NSProcessInfo_processInfo {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Bindings.C_POINTER,
@@ -2931,6 +3249,76 @@ public class Bindings extends Bindings$shared {
      */
     public static int NSString_UTF8String_since() {
         return NSString_UTF8String_since;
+    }
+
+    private static class NSURL_fileURLWithPath_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("NSURL_fileURLWithPath_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id NSURL_fileURLWithPath_(Class self, id path)
+     * }
+     */
+    public static FunctionDescriptor NSURL_fileURLWithPath_$descriptor() {
+        return NSURL_fileURLWithPath_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id NSURL_fileURLWithPath_(Class self, id path)
+     * }
+     */
+    public static MethodHandle NSURL_fileURLWithPath_$handle() {
+        return NSURL_fileURLWithPath_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id NSURL_fileURLWithPath_(Class self, id path)
+     * }
+     */
+    public static MemorySegment NSURL_fileURLWithPath_$address() {
+        return NSURL_fileURLWithPath_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id NSURL_fileURLWithPath_(Class self, id path)
+     * }
+     */
+    public static MemorySegment NSURL_fileURLWithPath_(MemorySegment self, MemorySegment path) {
+        var mh$ = NSURL_fileURLWithPath_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("NSURL_fileURLWithPath_", self, path);
+            }
+            return (MemorySegment)mh$.invokeExact(self, path);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int NSURL_fileURLWithPath__since = (int)1000L;
+    /**
+     * {@snippet lang=c :
+     * enum NSURL_fileURLWithPath__availability.NSURL_fileURLWithPath__since = 1000
+     * }
+     */
+    public static int NSURL_fileURLWithPath__since() {
+        return NSURL_fileURLWithPath__since;
     }
 
     private static class MTLCreateSystemDefaultDevice {
@@ -13487,6 +13875,560 @@ public class Bindings extends Bindings$shared {
         return MTLSharedEvent_setSignaledValue__since;
     }
 
+    private static class MTLCaptureManager_sharedCaptureManager {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCaptureManager_sharedCaptureManager");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MTLCaptureManager_sharedCaptureManager(Class self)
+     * }
+     */
+    public static FunctionDescriptor MTLCaptureManager_sharedCaptureManager$descriptor() {
+        return MTLCaptureManager_sharedCaptureManager.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MTLCaptureManager_sharedCaptureManager(Class self)
+     * }
+     */
+    public static MethodHandle MTLCaptureManager_sharedCaptureManager$handle() {
+        return MTLCaptureManager_sharedCaptureManager.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MTLCaptureManager_sharedCaptureManager(Class self)
+     * }
+     */
+    public static MemorySegment MTLCaptureManager_sharedCaptureManager$address() {
+        return MTLCaptureManager_sharedCaptureManager.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MTLCaptureManager_sharedCaptureManager(Class self)
+     * }
+     */
+    public static MemorySegment MTLCaptureManager_sharedCaptureManager(MemorySegment self) {
+        var mh$ = MTLCaptureManager_sharedCaptureManager.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCaptureManager_sharedCaptureManager", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCaptureManager_sharedCaptureManager_since = (int)1013L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureManager_sharedCaptureManager_availability.MTLCaptureManager_sharedCaptureManager_since = 1013
+     * }
+     */
+    public static int MTLCaptureManager_sharedCaptureManager_since() {
+        return MTLCaptureManager_sharedCaptureManager_since;
+    }
+
+    private static class MTLCaptureManager_supportsDestination_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_CHAR,
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCaptureManager_supportsDestination_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_supportsDestination_(id self, MTLCaptureDestination destination)
+     * }
+     */
+    public static FunctionDescriptor MTLCaptureManager_supportsDestination_$descriptor() {
+        return MTLCaptureManager_supportsDestination_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_supportsDestination_(id self, MTLCaptureDestination destination)
+     * }
+     */
+    public static MethodHandle MTLCaptureManager_supportsDestination_$handle() {
+        return MTLCaptureManager_supportsDestination_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_supportsDestination_(id self, MTLCaptureDestination destination)
+     * }
+     */
+    public static MemorySegment MTLCaptureManager_supportsDestination_$address() {
+        return MTLCaptureManager_supportsDestination_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_supportsDestination_(id self, MTLCaptureDestination destination)
+     * }
+     */
+    public static byte MTLCaptureManager_supportsDestination_(MemorySegment self, long destination) {
+        var mh$ = MTLCaptureManager_supportsDestination_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCaptureManager_supportsDestination_", self, destination);
+            }
+            return (byte)mh$.invokeExact(self, destination);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCaptureManager_supportsDestination__since = (int)1015L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureManager_supportsDestination__availability.MTLCaptureManager_supportsDestination__since = 1015
+     * }
+     */
+    public static int MTLCaptureManager_supportsDestination__since() {
+        return MTLCaptureManager_supportsDestination__since;
+    }
+
+    private static class MTLCaptureManager_isCapturing {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_CHAR,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCaptureManager_isCapturing");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_isCapturing(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLCaptureManager_isCapturing$descriptor() {
+        return MTLCaptureManager_isCapturing.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_isCapturing(id self)
+     * }
+     */
+    public static MethodHandle MTLCaptureManager_isCapturing$handle() {
+        return MTLCaptureManager_isCapturing.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_isCapturing(id self)
+     * }
+     */
+    public static MemorySegment MTLCaptureManager_isCapturing$address() {
+        return MTLCaptureManager_isCapturing.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_isCapturing(id self)
+     * }
+     */
+    public static byte MTLCaptureManager_isCapturing(MemorySegment self) {
+        var mh$ = MTLCaptureManager_isCapturing.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCaptureManager_isCapturing", self);
+            }
+            return (byte)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCaptureManager_isCapturing_since = (int)1013L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureManager_isCapturing_availability.MTLCaptureManager_isCapturing_since = 1013
+     * }
+     */
+    public static int MTLCaptureManager_isCapturing_since() {
+        return MTLCaptureManager_isCapturing_since;
+    }
+
+    private static class MTLCaptureManager_startCaptureWithDescriptor_error_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_CHAR,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCaptureManager_startCaptureWithDescriptor_error_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_startCaptureWithDescriptor_error_(id self, id descriptor, id *error)
+     * }
+     */
+    public static FunctionDescriptor MTLCaptureManager_startCaptureWithDescriptor_error_$descriptor() {
+        return MTLCaptureManager_startCaptureWithDescriptor_error_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_startCaptureWithDescriptor_error_(id self, id descriptor, id *error)
+     * }
+     */
+    public static MethodHandle MTLCaptureManager_startCaptureWithDescriptor_error_$handle() {
+        return MTLCaptureManager_startCaptureWithDescriptor_error_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_startCaptureWithDescriptor_error_(id self, id descriptor, id *error)
+     * }
+     */
+    public static MemorySegment MTLCaptureManager_startCaptureWithDescriptor_error_$address() {
+        return MTLCaptureManager_startCaptureWithDescriptor_error_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * BOOL MTLCaptureManager_startCaptureWithDescriptor_error_(id self, id descriptor, id *error)
+     * }
+     */
+    public static byte MTLCaptureManager_startCaptureWithDescriptor_error_(MemorySegment self, MemorySegment descriptor, MemorySegment error) {
+        var mh$ = MTLCaptureManager_startCaptureWithDescriptor_error_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCaptureManager_startCaptureWithDescriptor_error_", self, descriptor, error);
+            }
+            return (byte)mh$.invokeExact(self, descriptor, error);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCaptureManager_startCaptureWithDescriptor_error__since = (int)1015L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureManager_startCaptureWithDescriptor_error__availability.MTLCaptureManager_startCaptureWithDescriptor_error__since = 1015
+     * }
+     */
+    public static int MTLCaptureManager_startCaptureWithDescriptor_error__since() {
+        return MTLCaptureManager_startCaptureWithDescriptor_error__since;
+    }
+
+    private static class MTLCaptureManager_stopCapture {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCaptureManager_stopCapture");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLCaptureManager_stopCapture(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLCaptureManager_stopCapture$descriptor() {
+        return MTLCaptureManager_stopCapture.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLCaptureManager_stopCapture(id self)
+     * }
+     */
+    public static MethodHandle MTLCaptureManager_stopCapture$handle() {
+        return MTLCaptureManager_stopCapture.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLCaptureManager_stopCapture(id self)
+     * }
+     */
+    public static MemorySegment MTLCaptureManager_stopCapture$address() {
+        return MTLCaptureManager_stopCapture.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLCaptureManager_stopCapture(id self)
+     * }
+     */
+    public static void MTLCaptureManager_stopCapture(MemorySegment self) {
+        var mh$ = MTLCaptureManager_stopCapture.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCaptureManager_stopCapture", self);
+            }
+            mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCaptureManager_stopCapture_since = (int)1013L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureManager_stopCapture_availability.MTLCaptureManager_stopCapture_since = 1013
+     * }
+     */
+    public static int MTLCaptureManager_stopCapture_since() {
+        return MTLCaptureManager_stopCapture_since;
+    }
+
+    private static class MTLCaptureDescriptor_setCaptureObject_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCaptureDescriptor_setCaptureObject_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setCaptureObject_(id self, id object)
+     * }
+     */
+    public static FunctionDescriptor MTLCaptureDescriptor_setCaptureObject_$descriptor() {
+        return MTLCaptureDescriptor_setCaptureObject_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setCaptureObject_(id self, id object)
+     * }
+     */
+    public static MethodHandle MTLCaptureDescriptor_setCaptureObject_$handle() {
+        return MTLCaptureDescriptor_setCaptureObject_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setCaptureObject_(id self, id object)
+     * }
+     */
+    public static MemorySegment MTLCaptureDescriptor_setCaptureObject_$address() {
+        return MTLCaptureDescriptor_setCaptureObject_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setCaptureObject_(id self, id object)
+     * }
+     */
+    public static void MTLCaptureDescriptor_setCaptureObject_(MemorySegment self, MemorySegment object) {
+        var mh$ = MTLCaptureDescriptor_setCaptureObject_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCaptureDescriptor_setCaptureObject_", self, object);
+            }
+            mh$.invokeExact(self, object);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCaptureDescriptor_setCaptureObject__since = (int)1015L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureDescriptor_setCaptureObject__availability.MTLCaptureDescriptor_setCaptureObject__since = 1015
+     * }
+     */
+    public static int MTLCaptureDescriptor_setCaptureObject__since() {
+        return MTLCaptureDescriptor_setCaptureObject__since;
+    }
+
+    private static class MTLCaptureDescriptor_setDestination_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCaptureDescriptor_setDestination_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setDestination_(id self, MTLCaptureDestination destination)
+     * }
+     */
+    public static FunctionDescriptor MTLCaptureDescriptor_setDestination_$descriptor() {
+        return MTLCaptureDescriptor_setDestination_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setDestination_(id self, MTLCaptureDestination destination)
+     * }
+     */
+    public static MethodHandle MTLCaptureDescriptor_setDestination_$handle() {
+        return MTLCaptureDescriptor_setDestination_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setDestination_(id self, MTLCaptureDestination destination)
+     * }
+     */
+    public static MemorySegment MTLCaptureDescriptor_setDestination_$address() {
+        return MTLCaptureDescriptor_setDestination_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setDestination_(id self, MTLCaptureDestination destination)
+     * }
+     */
+    public static void MTLCaptureDescriptor_setDestination_(MemorySegment self, long destination) {
+        var mh$ = MTLCaptureDescriptor_setDestination_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCaptureDescriptor_setDestination_", self, destination);
+            }
+            mh$.invokeExact(self, destination);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCaptureDescriptor_setDestination__since = (int)1015L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureDescriptor_setDestination__availability.MTLCaptureDescriptor_setDestination__since = 1015
+     * }
+     */
+    public static int MTLCaptureDescriptor_setDestination__since() {
+        return MTLCaptureDescriptor_setDestination__since;
+    }
+
+    private static class MTLCaptureDescriptor_setOutputURL_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCaptureDescriptor_setOutputURL_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setOutputURL_(id self, id url)
+     * }
+     */
+    public static FunctionDescriptor MTLCaptureDescriptor_setOutputURL_$descriptor() {
+        return MTLCaptureDescriptor_setOutputURL_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setOutputURL_(id self, id url)
+     * }
+     */
+    public static MethodHandle MTLCaptureDescriptor_setOutputURL_$handle() {
+        return MTLCaptureDescriptor_setOutputURL_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setOutputURL_(id self, id url)
+     * }
+     */
+    public static MemorySegment MTLCaptureDescriptor_setOutputURL_$address() {
+        return MTLCaptureDescriptor_setOutputURL_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLCaptureDescriptor_setOutputURL_(id self, id url)
+     * }
+     */
+    public static void MTLCaptureDescriptor_setOutputURL_(MemorySegment self, MemorySegment url) {
+        var mh$ = MTLCaptureDescriptor_setOutputURL_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCaptureDescriptor_setOutputURL_", self, url);
+            }
+            mh$.invokeExact(self, url);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCaptureDescriptor_setOutputURL__since = (int)1015L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureDescriptor_setOutputURL__availability.MTLCaptureDescriptor_setOutputURL__since = 1015
+     * }
+     */
+    public static int MTLCaptureDescriptor_setOutputURL__since() {
+        return MTLCaptureDescriptor_setOutputURL__since;
+    }
+
     private static class MPSSupportsMTLDevice {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Bindings.C_CHAR,
@@ -13848,6 +14790,713 @@ public class Bindings extends Bindings$shared {
      */
     public static int MPSMatrixMultiplication_encodeToCommandBuffer_leftMatrix_rightMatrix_resultMatrix__since() {
         return MPSMatrixMultiplication_encodeToCommandBuffer_leftMatrix_rightMatrix_resultMatrix__since;
+    }
+
+    private static class MPSCommandBuffer_commandBufferWithCommandBuffer_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSCommandBuffer_commandBufferWithCommandBuffer_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MPSCommandBuffer_commandBufferWithCommandBuffer_(Class self, id commandBuffer)
+     * }
+     */
+    public static FunctionDescriptor MPSCommandBuffer_commandBufferWithCommandBuffer_$descriptor() {
+        return MPSCommandBuffer_commandBufferWithCommandBuffer_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MPSCommandBuffer_commandBufferWithCommandBuffer_(Class self, id commandBuffer)
+     * }
+     */
+    public static MethodHandle MPSCommandBuffer_commandBufferWithCommandBuffer_$handle() {
+        return MPSCommandBuffer_commandBufferWithCommandBuffer_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MPSCommandBuffer_commandBufferWithCommandBuffer_(Class self, id commandBuffer)
+     * }
+     */
+    public static MemorySegment MPSCommandBuffer_commandBufferWithCommandBuffer_$address() {
+        return MPSCommandBuffer_commandBufferWithCommandBuffer_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MPSCommandBuffer_commandBufferWithCommandBuffer_(Class self, id commandBuffer)
+     * }
+     */
+    public static MemorySegment MPSCommandBuffer_commandBufferWithCommandBuffer_(MemorySegment self, MemorySegment commandBuffer) {
+        var mh$ = MPSCommandBuffer_commandBufferWithCommandBuffer_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSCommandBuffer_commandBufferWithCommandBuffer_", self, commandBuffer);
+            }
+            return (MemorySegment)mh$.invokeExact(self, commandBuffer);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSCommandBuffer_commandBufferWithCommandBuffer__since = (int)1015L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSCommandBuffer_commandBufferWithCommandBuffer__availability.MPSCommandBuffer_commandBufferWithCommandBuffer__since = 1015
+     * }
+     */
+    public static int MPSCommandBuffer_commandBufferWithCommandBuffer__since() {
+        return MPSCommandBuffer_commandBufferWithCommandBuffer__since;
+    }
+
+    private static class MPSGraphDevice_deviceWithMTLDevice_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphDevice_deviceWithMTLDevice_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MPSGraphDevice_deviceWithMTLDevice_(Class self, id device)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphDevice_deviceWithMTLDevice_$descriptor() {
+        return MPSGraphDevice_deviceWithMTLDevice_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MPSGraphDevice_deviceWithMTLDevice_(Class self, id device)
+     * }
+     */
+    public static MethodHandle MPSGraphDevice_deviceWithMTLDevice_$handle() {
+        return MPSGraphDevice_deviceWithMTLDevice_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MPSGraphDevice_deviceWithMTLDevice_(Class self, id device)
+     * }
+     */
+    public static MemorySegment MPSGraphDevice_deviceWithMTLDevice_$address() {
+        return MPSGraphDevice_deviceWithMTLDevice_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MPSGraphDevice_deviceWithMTLDevice_(Class self, id device)
+     * }
+     */
+    public static MemorySegment MPSGraphDevice_deviceWithMTLDevice_(MemorySegment self, MemorySegment device) {
+        var mh$ = MPSGraphDevice_deviceWithMTLDevice_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphDevice_deviceWithMTLDevice_", self, device);
+            }
+            return (MemorySegment)mh$.invokeExact(self, device);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphDevice_deviceWithMTLDevice__since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphDevice_deviceWithMTLDevice__availability.MPSGraphDevice_deviceWithMTLDevice__since = 1100
+     * }
+     */
+    public static int MPSGraphDevice_deviceWithMTLDevice__since() {
+        return MPSGraphDevice_deviceWithMTLDevice__since;
+    }
+
+    private static class MPSGraphShapedType_initWithShape_dataType_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphShapedType_initWithShape_dataType_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * owned_id MPSGraphShapedType_initWithShape_dataType_(id self, id shape, MPSDataType type)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphShapedType_initWithShape_dataType_$descriptor() {
+        return MPSGraphShapedType_initWithShape_dataType_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * owned_id MPSGraphShapedType_initWithShape_dataType_(id self, id shape, MPSDataType type)
+     * }
+     */
+    public static MethodHandle MPSGraphShapedType_initWithShape_dataType_$handle() {
+        return MPSGraphShapedType_initWithShape_dataType_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * owned_id MPSGraphShapedType_initWithShape_dataType_(id self, id shape, MPSDataType type)
+     * }
+     */
+    public static MemorySegment MPSGraphShapedType_initWithShape_dataType_$address() {
+        return MPSGraphShapedType_initWithShape_dataType_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * owned_id MPSGraphShapedType_initWithShape_dataType_(id self, id shape, MPSDataType type)
+     * }
+     */
+    public static MemorySegment MPSGraphShapedType_initWithShape_dataType_(MemorySegment self, MemorySegment shape, int type) {
+        var mh$ = MPSGraphShapedType_initWithShape_dataType_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphShapedType_initWithShape_dataType_", self, shape, type);
+            }
+            return (MemorySegment)mh$.invokeExact(self, shape, type);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphShapedType_initWithShape_dataType__since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphShapedType_initWithShape_dataType__availability.MPSGraphShapedType_initWithShape_dataType__since = 1100
+     * }
+     */
+    public static int MPSGraphShapedType_initWithShape_dataType__since() {
+        return MPSGraphShapedType_initWithShape_dataType__since;
+    }
+
+    private static class MPSGraphShapedType_shape {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphShapedType_shape");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MPSGraphShapedType_shape(id self)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphShapedType_shape$descriptor() {
+        return MPSGraphShapedType_shape.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MPSGraphShapedType_shape(id self)
+     * }
+     */
+    public static MethodHandle MPSGraphShapedType_shape$handle() {
+        return MPSGraphShapedType_shape.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MPSGraphShapedType_shape(id self)
+     * }
+     */
+    public static MemorySegment MPSGraphShapedType_shape$address() {
+        return MPSGraphShapedType_shape.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MPSGraphShapedType_shape(id self)
+     * }
+     */
+    public static MemorySegment MPSGraphShapedType_shape(MemorySegment self) {
+        var mh$ = MPSGraphShapedType_shape.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphShapedType_shape", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphShapedType_shape_since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphShapedType_shape_availability.MPSGraphShapedType_shape_since = 1100
+     * }
+     */
+    public static int MPSGraphShapedType_shape_since() {
+        return MPSGraphShapedType_shape_since;
+    }
+
+    private static class MPSGraphShapedType_dataType {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_INT,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphShapedType_dataType");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * MPSDataType MPSGraphShapedType_dataType(id self)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphShapedType_dataType$descriptor() {
+        return MPSGraphShapedType_dataType.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * MPSDataType MPSGraphShapedType_dataType(id self)
+     * }
+     */
+    public static MethodHandle MPSGraphShapedType_dataType$handle() {
+        return MPSGraphShapedType_dataType.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * MPSDataType MPSGraphShapedType_dataType(id self)
+     * }
+     */
+    public static MemorySegment MPSGraphShapedType_dataType$address() {
+        return MPSGraphShapedType_dataType.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * MPSDataType MPSGraphShapedType_dataType(id self)
+     * }
+     */
+    public static int MPSGraphShapedType_dataType(MemorySegment self) {
+        var mh$ = MPSGraphShapedType_dataType.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphShapedType_dataType", self);
+            }
+            return (int)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphShapedType_dataType_since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphShapedType_dataType_availability.MPSGraphShapedType_dataType_since = 1100
+     * }
+     */
+    public static int MPSGraphShapedType_dataType_since() {
+        return MPSGraphShapedType_dataType_since;
+    }
+
+    private static class MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_INT,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * owned_id MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_(id self, id buffer, id shape, MPSDataType type, NSUInteger rowBytes)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_$descriptor() {
+        return MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * owned_id MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_(id self, id buffer, id shape, MPSDataType type, NSUInteger rowBytes)
+     * }
+     */
+    public static MethodHandle MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_$handle() {
+        return MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * owned_id MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_(id self, id buffer, id shape, MPSDataType type, NSUInteger rowBytes)
+     * }
+     */
+    public static MemorySegment MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_$address() {
+        return MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * owned_id MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_(id self, id buffer, id shape, MPSDataType type, NSUInteger rowBytes)
+     * }
+     */
+    public static MemorySegment MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_(MemorySegment self, MemorySegment buffer, MemorySegment shape, int type, long rowBytes) {
+        var mh$ = MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes_", self, buffer, shape, type, rowBytes);
+            }
+            return (MemorySegment)mh$.invokeExact(self, buffer, shape, type, rowBytes);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes__since = (int)1203L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes__availability.MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes__since = 1203
+     * }
+     */
+    public static int MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes__since() {
+        return MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes__since;
+    }
+
+    private static class MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * owned_id MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_(id self, id url, id descriptor)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_$descriptor() {
+        return MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * owned_id MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_(id self, id url, id descriptor)
+     * }
+     */
+    public static MethodHandle MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_$handle() {
+        return MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * owned_id MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_(id self, id url, id descriptor)
+     * }
+     */
+    public static MemorySegment MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_$address() {
+        return MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * owned_id MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_(id self, id url, id descriptor)
+     * }
+     */
+    public static MemorySegment MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_(MemorySegment self, MemorySegment url, MemorySegment descriptor) {
+        var mh$ = MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_", self, url, descriptor);
+            }
+            return (MemorySegment)mh$.invokeExact(self, url, descriptor);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor__since = (int)1400L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor__availability.MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor__since = 1400
+     * }
+     */
+    public static int MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor__since() {
+        return MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor__since;
+    }
+
+    private static class MPSGraphExecutable_setOptions_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphExecutable_setOptions_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MPSGraphExecutable_setOptions_(id self, MPSGraphOptions options)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphExecutable_setOptions_$descriptor() {
+        return MPSGraphExecutable_setOptions_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MPSGraphExecutable_setOptions_(id self, MPSGraphOptions options)
+     * }
+     */
+    public static MethodHandle MPSGraphExecutable_setOptions_$handle() {
+        return MPSGraphExecutable_setOptions_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MPSGraphExecutable_setOptions_(id self, MPSGraphOptions options)
+     * }
+     */
+    public static MemorySegment MPSGraphExecutable_setOptions_$address() {
+        return MPSGraphExecutable_setOptions_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MPSGraphExecutable_setOptions_(id self, MPSGraphOptions options)
+     * }
+     */
+    public static void MPSGraphExecutable_setOptions_(MemorySegment self, long options) {
+        var mh$ = MPSGraphExecutable_setOptions_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphExecutable_setOptions_", self, options);
+            }
+            mh$.invokeExact(self, options);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphExecutable_setOptions__since = (int)1200L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphExecutable_setOptions__availability.MPSGraphExecutable_setOptions__since = 1200
+     * }
+     */
+    public static int MPSGraphExecutable_setOptions__since() {
+        return MPSGraphExecutable_setOptions__since;
+    }
+
+    private static class MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_(id self, id device, id types, id descriptor)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_$descriptor() {
+        return MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_(id self, id device, id types, id descriptor)
+     * }
+     */
+    public static MethodHandle MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_$handle() {
+        return MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_(id self, id device, id types, id descriptor)
+     * }
+     */
+    public static MemorySegment MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_$address() {
+        return MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_(id self, id device, id types, id descriptor)
+     * }
+     */
+    public static MemorySegment MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_(MemorySegment self, MemorySegment device, MemorySegment types, MemorySegment descriptor) {
+        var mh$ = MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_", self, device, types, descriptor);
+            }
+            return (MemorySegment)mh$.invokeExact(self, device, types, descriptor);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor__since = (int)1302L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor__availability.MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor__since = 1302
+     * }
+     */
+    public static int MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor__since() {
+        return MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor__since;
+    }
+
+    private static class MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_(id self, id commandBuffer, id inputs, id results, id descriptor)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_$descriptor() {
+        return MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_(id self, id commandBuffer, id inputs, id results, id descriptor)
+     * }
+     */
+    public static MethodHandle MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_$handle() {
+        return MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_(id self, id commandBuffer, id inputs, id results, id descriptor)
+     * }
+     */
+    public static MemorySegment MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_$address() {
+        return MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_(id self, id commandBuffer, id inputs, id results, id descriptor)
+     * }
+     */
+    public static MemorySegment MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_(MemorySegment self, MemorySegment commandBuffer, MemorySegment inputs, MemorySegment results, MemorySegment descriptor) {
+        var mh$ = MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_", self, commandBuffer, inputs, results, descriptor);
+            }
+            return (MemorySegment)mh$.invokeExact(self, commandBuffer, inputs, results, descriptor);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor__since = (int)1200L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor__availability.MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor__since = 1200
+     * }
+     */
+    public static int MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor__since() {
+        return MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor__since;
     }
 }
 

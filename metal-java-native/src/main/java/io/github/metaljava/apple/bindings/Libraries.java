@@ -25,10 +25,15 @@ public final class Libraries {
     private static final String PERFORMANCE_SHADERS =
             "/System/Library/Frameworks/MetalPerformanceShaders.framework/MetalPerformanceShaders";
 
+    private static final String GRAPHS =
+            "/System/Library/Frameworks/MetalPerformanceShadersGraph.framework/MetalPerformanceShadersGraph";
+
     private static volatile @Nullable SymbolLookup symbols;
 
-    /** The name of the one library that opens on demand, for as long as it has not. */
+    /** The names of the libraries that open on demand, for as long as they have not. */
     private static @Nullable String unopened;
+
+    private static @Nullable String unopenedGraphs;
 
     private Libraries() {}
 
@@ -53,6 +58,7 @@ public final class Libraries {
         }
         use(all);
         unopened = substitute == null ? PERFORMANCE_SHADERS : substitute;
+        unopenedGraphs = substitute == null ? GRAPHS : substitute;
     }
 
     /** Adds Metal Performance Shaders to the open libraries. It is large, and most programs never need it. */
@@ -66,6 +72,14 @@ public final class Libraries {
         }
         use(Objects.requireNonNull(symbols).or(shaders));
         unopened = null;
+    }
+
+    /** Loads MPSGraph, which is larger still. Only its classes are used, and the runtime finds those by itself. */
+    public static synchronized void openGraphs() throws BackendFailure {
+        if (unopenedGraphs != null) {
+            load(unopenedGraphs);
+            unopenedGraphs = null;
+        }
     }
 
     static void use(SymbolLookup lookup) {

@@ -1,15 +1,19 @@
 package io.github.metaljava.apple.objc;
 
+import static io.github.metaljava.apple.bindings.Bindings.NSArray_arrayWithObjects_count_;
 import static io.github.metaljava.apple.bindings.Bindings.NSArray_count;
 import static io.github.metaljava.apple.bindings.Bindings.NSArray_objectAtIndex_;
 import static io.github.metaljava.apple.bindings.Bindings.NSDictionary_allValues;
 import static io.github.metaljava.apple.bindings.Bindings.NSObject_respondsToSelector_;
 import static io.github.metaljava.apple.bindings.Bindings.NSString_UTF8String;
 import static io.github.metaljava.apple.bindings.Bindings.NSString_stringWithUTF8String_;
+import static io.github.metaljava.apple.bindings.Bindings.NSURL_fileURLWithPath_;
 import static io.github.metaljava.apple.bindings.Bindings.objc_getClass;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -43,6 +47,28 @@ public final class Foundation {
         }
         try (Arena arena = Arena.ofConfined()) {
             return NSString_stringWithUTF8String_(type, arena.allocateFrom(text));
+        }
+    }
+
+    /** Returns an autoreleased {@code NSURL} of an absolute path, or nil. */
+    public static MemorySegment toFileUrl(Path path) {
+        MemorySegment type = classNamed("NSURL");
+        MemorySegment text = toNsString(path.toString());
+        return isNil(type) || isNil(text) ? MemorySegment.NULL : NSURL_fileURLWithPath_(type, text);
+    }
+
+    /** Returns an autoreleased {@code NSArray}, or nil. It retains the elements, of which none may be nil. */
+    public static MemorySegment toNsArray(List<MemorySegment> elements) {
+        MemorySegment type = classNamed("NSArray");
+        if (isNil(type)) {
+            return MemorySegment.NULL;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment objects = arena.allocate(ValueLayout.ADDRESS, elements.size());
+            for (int i = 0; i < elements.size(); i++) {
+                objects.setAtIndex(ValueLayout.ADDRESS, i, elements.get(i));
+            }
+            return NSArray_arrayWithObjects_count_(type, objects, elements.size());
         }
     }
 

@@ -4,7 +4,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Waits for something that nobody announces. */
-final class Polling {
+public final class Polling {
     private static final long CALLERS_NANOS = 20_000_000;
     private static final long FIRST_PAUSE_NANOS = 20_000;
     private static final long LONGEST_PAUSE_NANOS = 250_000_000;
@@ -27,7 +27,8 @@ final class Polling {
                 });
     }
 
-    private static boolean await(BooleanSupplier condition, long limitNanos) {
+    /** Returns whether the condition came to hold in time. An interrupt stays pending. */
+    public static boolean await(BooleanSupplier condition, long limitNanos) {
         long start = System.nanoTime();
         long pause = FIRST_PAUSE_NANOS;
         while (!condition.getAsBoolean()) {

@@ -40,7 +40,9 @@ final class Generated {
         for (Method method : Bindings.class.getDeclaredMethods()) {
             String name = method.getName();
             if (Modifier.isPublic(method.getModifiers()) && !name.contains("$") && !functions.contains(name)) {
-                constants.put(name, ((Number) get("Bindings", name)).longValue());
+                // The header's only enum of 32 bits is unsigned.
+                Number value = (Number) get("Bindings", name);
+                constants.put(name, value instanceof Integer bits ? Integer.toUnsignedLong(bits) : value.longValue());
             }
         }
         return constants;

@@ -9,6 +9,8 @@ public enum Fault {
     NIL_SAMPLER,
     NIL_FENCE,
     NIL_EVENT,
+    /** An intact package gives no executable, and no abort. */
+    NIL_GRAPH,
     NIL_QUEUE,
     NIL_COMMAND_BUFFER,
     NIL_ENCODER,

@@ -251,7 +251,17 @@ public final class StandIn {
 
     /** Makes the next command buffer that is committed run nothing, and end with this {@code MTLCommandBufferError}. */
     public void failNextCommandBuffer(long code) {
-        library.run("standin_fail_next_command_buffer", code);
+        failCommandBuffer(0, code);
+    }
+
+    /** Does the same for the command buffer that is committed after that many others. */
+    public void failCommandBuffer(long position, long code) {
+        library.run("standin_fail_command_buffer", position, code);
+    }
+
+    /** Acts as a process that was started with {@code MTL_CAPTURE_ENABLED=1}. */
+    public void enableCapture() {
+        library.run("standin_set_capture_enabled", 1);
     }
 
     /** Keeps committed command buffers from starting. One that has started runs to its end. */
@@ -308,6 +318,7 @@ public final class StandIn {
         library.run("standin_await_idle");
         letGoOfNoCopyBuffers();
         runKernels();
+        library.run("standin_set_capture_enabled", 0);
         failNextCommandBuffer(0);
         for (Fault fault : Fault.values()) {
             inject(fault, 0);

@@ -2,7 +2,9 @@ package io.github.metaljava.integration.conformance;
 
 import static io.github.metaljava.DeviceFeature.ARGUMENT_BUFFERS;
 import static io.github.metaljava.DeviceFeature.BFLOAT;
+import static io.github.metaljava.DeviceFeature.CAPTURE;
 import static io.github.metaljava.DeviceFeature.FLOAT32_FILTERING;
+import static io.github.metaljava.DeviceFeature.GRAPHS;
 import static io.github.metaljava.DeviceFeature.HEAPS;
 import static io.github.metaljava.DeviceFeature.MATRIX_MULTIPLICATION;
 import static io.github.metaljava.DeviceFeature.NATIVE_HANDLES;
@@ -63,7 +65,7 @@ class FeatureCoverageTest {
 
     @Test
     void theCpuDeviceLacksOnlyWhatNeedsMetalItself() {
-        assertLacksOnly("cpu", NATIVE_HANDLES);
+        assertLacksOnly("cpu", NATIVE_HANDLES, GRAPHS, CAPTURE);
     }
 
     @Test
@@ -73,10 +75,17 @@ class FeatureCoverageTest {
     }
 
     @Test
-    void anIntelMacLacksWhatOnlyApplesGpusHave() {
+    void anIntelMacLacksWhatOnlyApplesGpusAndNewerSystemsHave() {
         standIn.use(Profile.intelOrAmd());
         assertLacksOnly(
-                "apple", UNIFIED_MEMORY, SHARED_HEAPS, UNALIGNED_BLITS, SRGB_WRITES, BFLOAT, SIMDGROUP_MATRICES);
+                "apple",
+                UNIFIED_MEMORY,
+                SHARED_HEAPS,
+                UNALIGNED_BLITS,
+                SRGB_WRITES,
+                BFLOAT,
+                SIMDGROUP_MATRICES,
+                GRAPHS);
     }
 
     @Test
@@ -93,6 +102,7 @@ class FeatureCoverageTest {
                 PLACEMENT_HEAPS,
                 FLOAT32_FILTERING,
                 ARGUMENT_BUFFERS,
-                MATRIX_MULTIPLICATION);
+                MATRIX_MULTIPLICATION,
+                GRAPHS);
     }
 }

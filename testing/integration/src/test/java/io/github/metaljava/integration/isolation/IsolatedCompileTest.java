@@ -13,6 +13,7 @@ import io.github.metaljava.Library;
 import io.github.metaljava.Metal;
 import io.github.metaljava.WaitInterruptedException;
 import io.github.metaljava.standin.Defect;
+import io.github.metaljava.standin.Metallib;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Compiling in a helper process, while the stand-in really crashes or hangs there. */
 class IsolatedCompileTest extends OnStandIn {
@@ -63,10 +65,13 @@ class IsolatedCompileTest extends OnStandIn {
     }
 
     @Test
-    void thePipelinesOfAnIsolatedLibraryAreTriedToo() {
+    void aLoadedLibraryAndItsPipelinesAreTriedToo(@TempDir Path folder) throws IOException {
         standIn.addDefect(Defect.PIPELINE_SEGFAULT, TRIGGER);
+        Path file = Files.write(
+                folder.resolve("a.metallib"), Metallib.of(CURSED, "scale").toBytes());
         try (Device device = Metal.open("apple")) {
-            Library library = device.compile(CURSED, ISOLATED);
+            Library library = device.load(file, ISOLATED);
+            assertEquals(1, helpers().size());
 
             CompileException e =
                     assertThrows(CompileException.class, () -> library.pipeline("scale", Map.of("factor", 2)));
@@ -166,12 +171,6 @@ class IsolatedCompileTest extends OnStandIn {
 
             assertInstanceOf(WaitInterruptedException.class, thrown.get());
             assertEquals(List.of(), helpers());
-        }
-    }
-
-    private static List<Path> filesIn(Path folder) throws IOException {
-        try (Stream<Path> files = Files.list(folder)) {
-            return files.sorted().toList();
         }
     }
 }

@@ -10,11 +10,14 @@ import io.github.metaljava.DeviceBuffer;
 import io.github.metaljava.Grid;
 import io.github.metaljava.Library;
 import io.github.metaljava.standin.StandIn;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
@@ -87,6 +90,12 @@ abstract class OnStandIn {
         while (!condition.getAsBoolean()) {
             assertTrue(System.nanoTime() - deadline < 0, "It never happened");
             Thread.sleep(10);
+        }
+    }
+
+    static List<Path> filesIn(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.sorted().toList();
         }
     }
 }

@@ -1,0 +1,82 @@
+package io.github.metaljava;
+
+import io.github.metaljava.internal.lifetime.Owner;
+import io.github.metaljava.internal.spi.BackendGraph;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * An MPSGraph package that is loaded for one set of input types. Any number of threads may share it, and their runs
+ * take turns.
+ *
+ * @see Device#loadGraph
+ */
+public final class Graph extends DeviceObject {
+    private final BackendGraph backend;
+    private final String name;
+    private final List<TensorType> inputTypes;
+    private final List<TensorType> outputTypes;
+    private final ReentrantLock turn = new ReentrantLock();
+
+    Graph(
+            Device device,
+            BackendGraph backend,
+            Owner owner,
+            String name,
+            List<TensorType> inputTypes,
+            List<TensorType> outputTypes) {
+        super(device, backend, owner);
+        this.backend = backend;
+        this.name = name;
+        this.inputTypes = inputTypes;
+        this.outputTypes = outputTypes;
+    }
+
+    /** {@return the types that it was loaded for} */
+    public List<TensorType> inputTypes() {
+        return inputTypes;
+    }
+
+    /** {@return the types of the results, in the package's order} */
+    public List<TensorType> outputTypes() {
+        return outputTypes;
+    }
+
+    /**
+     * Runs the graph, and returns when it is done. Like a host access, it first waits for the committed work of any queue
+     * that conflicts with its buffers. Once the graph has started, an interrupt does not cut the wait short.
+     *
+     * @param inputs a buffer for each input type. A longer buffer means its start, and a buffer of bytes fits any type
+     * @param outputs the same for each output type. An output may overlap an input
+     * @throws ValidationException if a buffer does not fit its type
+     * @throws DeviceFaultException if the graph fails, or earlier work on its buffers has failed
+     */
+    public void run(List<? extends DeviceBuffer> inputs, List<? extends DeviceBuffer> outputs) {
+        Owner held = device.context.retain(owner, this);
+        try (GraphRun run = new GraphRun(this, List.copyOf(inputs), List.copyOf(outputs))) {
+            run.prepare();
+            awaitTurn();
+            try {
+                run.execute(backend);
+            } finally {
+                turn.unlock();
+            }
+            run.deliver();
+        } finally {
+            held.release();
+        }
+    }
+
+    private void awaitTurn() {
+        try {
+            turn.lockInterruptibly();
+        } catch (InterruptedException e) {
+            throw WaitInterruptedException.of("Interrupted before " + this + " could start. It did not run.", e);
+        }
+    }
+
+    @Override
+    String details() {
+        return " '" + name + "'";
+    }
+}
