@@ -38,7 +38,8 @@ final class Checkpoint {
             throw file.problem(
                     "is truncated: it has %s bytes, and a header alone takes %s.".formatted(size, HEADER_BYTES));
         }
-        String otherFormat = OTHER_FORMATS.get(new String(header.array(), 0, 4, StandardCharsets.ISO_8859_1));
+        String otherFormat = OTHER_FORMATS.get(
+                StandardCharsets.ISO_8859_1.decode(header.slice(0, 4)).toString());
         if (otherFormat != null) {
             throw file.problem(otherFormat);
         }

@@ -8,19 +8,28 @@ using namespace metal;
 struct Group {
     uint index;
     uint size;
+#if SIMD_REDUCTIONS
     uint lane;
     uint simdIndex;
     uint simdCount;
+#endif
 };
 
 // A kernel ends its parameters with the first of these, and makes its Group with the second.
-#define GROUP_PARAMETERS                                    \
-    uint threadIndex [[thread_index_in_threadgroup]],       \
-    uint threadCount [[threads_per_threadgroup]],           \
-    uint lane        [[thread_index_in_simdgroup]],         \
-    uint simdIndex   [[simdgroup_index_in_threadgroup]],    \
+#if SIMD_REDUCTIONS
+#define GROUP_PARAMETERS                                 \
+    uint threadIndex [[thread_index_in_threadgroup]],    \
+    uint threadCount [[threads_per_threadgroup]],        \
+    uint lane        [[thread_index_in_simdgroup]],      \
+    uint simdIndex   [[simdgroup_index_in_threadgroup]], \
     uint simdCount   [[simdgroups_per_threadgroup]]
 #define THIS_GROUP {threadIndex, threadCount, lane, simdIndex, simdCount}
+#else
+#define GROUP_PARAMETERS                                 \
+    uint threadIndex [[thread_index_in_threadgroup]],    \
+    uint threadCount [[threads_per_threadgroup]]
+#define THIS_GROUP {threadIndex, threadCount}
+#endif
 
 template <typename T> struct Sum {
     static T identity() { return T(0.0f); }
