@@ -1,11 +1,15 @@
 package io.github.metaljava.portable.cpu;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.CompileFailure;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -84,6 +88,31 @@ class LibraryCatalogueTest extends ExpressionRig {
                         .getMessage(),
                 "only_declared",
                 "not defined");
+    }
+
+    @Test
+    void everyNameThatPublicKernelsUseExists() throws Exception {
+        Path table = Path.of(System.getProperty("shared.dir", "../shared"), "evidence", "msl-usage.tsv");
+        assumeTrue(Files.exists(table) || Boolean.getBoolean("shared.required"), "The reference table is absent");
+        StringBuilder source = new StringBuilder("kernel void k() {}\n");
+        for (String line : Files.readAllLines(table)) {
+            String[] cells = line.split("\t", -1);
+            String use = switch (cells[1]) {
+                case "header" -> "#include <%s>";
+                case "constant" -> "#ifndef %s\nstatic_assert(sizeof(%1$s));\n#endif";
+                case "function", "trait", "type" -> "namespace names { using metal::%s; }";
+                default -> "";
+            };
+            // These need Metal 4, are keywords or members, or are aliases that the kernels declare themselves.
+            if (!cells[0].matches(
+                    ".*tensor.*|MetalPerformancePrimitives|bool|char|short|int|long|float|thread_elements|bfloat.x.")) {
+                source.append(use.replace("#ifndef %s", cells[0].contains(":") ? "#if 1" : "#ifndef %s")
+                                .formatted(cells[0]))
+                        .append('\n');
+            }
+        }
+
+        assertEquals(List.of("k"), library(source.toString()).kernelNames());
     }
 
     @Test

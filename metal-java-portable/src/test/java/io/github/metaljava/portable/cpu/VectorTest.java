@@ -38,6 +38,7 @@ class VectorTest extends ExpressionRig {
                 as_type<float3>(v) => 1 2 3
                 squares => 0 1 4 9
                 (10 - v * 2 + v / 2) => 8.5 7 5.5 4
+                max(v * Three(), Three()) - Three() => 0 3 6 9
                 int4(v) * 7 % 4 ^ 8 => 11 10 9 8
                 ~uchar4(v) & 15 | 16 => 30 29 28 27
                 char2(100, -100) + char2(100) => -56 0
