@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>metal-java-portable</artifactId>
-  <description>An MSL compiler and a CPU device, for running kernels without a Mac</description>
+  <description>An MSL compiler, a CPU device and an NVIDIA device, for running kernels without a Mac</description>
 
   <properties>
     <!-- LlvmArchive names the same version: the compiler reads this release's textual IR. -->
@@ -30,6 +30,28 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>add-jextract-output</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/generated/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <profile>

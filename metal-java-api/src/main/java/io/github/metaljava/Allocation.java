@@ -16,6 +16,9 @@ final class Allocation extends Resource {
     final Storage storage;
     final boolean readOnly;
 
+    /** Whether the host reads and writes the very bytes that the device does. */
+    final boolean coherent;
+
     /** The host's copy, which is empty for private storage. */
     final MemorySegment contents;
 
@@ -36,6 +39,7 @@ final class Allocation extends Resource {
         this.backend = backend;
         this.storage = placement.storage();
         this.readOnly = readOnly;
+        this.coherent = storage == Storage.SHARED && !backend.isAlwaysManaged();
         this.contents = storage == Storage.PRIVATE ? MemorySegment.NULL : backend.contents();
     }
 

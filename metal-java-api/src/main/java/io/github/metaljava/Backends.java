@@ -19,6 +19,8 @@ final class Backends {
     private static final List<Map.Entry<String, String>> KNOWN =
             List.of(Map.entry("apple", "metal-java-native"), Map.entry("cpu", "metal-java-portable"));
 
+    private static final Map.Entry<String, String> CUDA = Map.entry("cuda", "metal-java-portable");
+
     private static final Pattern ID = Pattern.compile("([a-z]+)(?::(\\d{1,9}))?");
 
     private final Map<String, Backend> byId = new TreeMap<>();
@@ -93,7 +95,8 @@ final class Backends {
     }
 
     private NoDeviceException absent(String id) {
-        for (Map.Entry<String, String> known : KNOWN) {
+        for (Map.Entry<String, String> known :
+                Stream.concat(KNOWN.stream(), Stream.of(CUDA)).toList()) {
             if (id.equals(known.getKey()) && !byId.containsKey(id)) {
                 return new NoDeviceException(
                         "For the device '%s', add the dependency io.github.metaljava:%s."

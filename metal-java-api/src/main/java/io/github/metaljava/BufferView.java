@@ -136,7 +136,7 @@ final class BufferView {
         boolean ready = false;
         try {
             // Staging moves whole words, and so touches the neighbours too.
-            int word = allocation.storage == Storage.SHARED || length == 0 ? 1 : allocation.context.blitAlignment;
+            int word = allocation.coherent || length == 0 ? 1 : allocation.context.blitAlignment;
             long start = offset + from;
             allocation.hazards.prepareForHost(allocation, access, start, start + length, word, this);
             ready = true;
@@ -155,7 +155,7 @@ final class BufferView {
         }
         Owner held = beginAccess(access, from, length);
         try {
-            if (allocation.storage == Storage.SHARED) {
+            if (allocation.coherent) {
                 action.accept(allocation.contents.asSlice(offset + from, length));
             } else if (length > 0) {
                 HostCopies.access(this, access, offset + from, length, action);

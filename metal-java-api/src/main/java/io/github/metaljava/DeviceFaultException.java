@@ -3,7 +3,10 @@ package io.github.metaljava;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Submitted work failed. The buffers that it writes may hold anything; the device itself remains usable. */
+/**
+ * Submitted work failed. The buffers that it writes may hold anything. The device itself remains usable, except that
+ * after a kernel's fault on an NVIDIA GPU the program must be restarted.
+ */
 public final class DeviceFaultException extends MetalException {
     private static final long serialVersionUID = 1;
 

@@ -48,7 +48,7 @@ public final class HostAccess implements AutoCloseable {
         Allocation allocation = view.allocation;
         long start = view.offset;
         long length = view.byteSize;
-        if (allocation.storage == Storage.SHARED || length == 0) {
+        if (allocation.coherent || length == 0) {
             return allocation.owner.newChild(() -> {});
         }
         Allocation.Loan lent = new Allocation.Loan(start, start + length);

@@ -23,7 +23,7 @@ record Snapshots(WorkQueue queue, Arena arena) {
 
     /** Fills the target from an offset in a buffer, which is a multiple of 4. */
     void read(Allocation buffer, long offset, MemorySegment target) throws BackendFailure {
-        if (buffer.storage == Storage.SHARED) {
+        if (buffer.coherent) {
             target.copyFrom(buffer.contents.asSlice(offset, target.byteSize()));
             return;
         }
@@ -60,6 +60,9 @@ record Snapshots(WorkQueue queue, Arena arena) {
             BackendSubmission submission = queue.backend.submit(sink -> {
                 sink.beginBlit();
                 blit.accept(sink, staging);
+                if (staging.isAlwaysManaged()) {
+                    sink.synchronize(staging);
+                }
                 sink.endEncoding();
             });
             if (submission.finish() instanceof Outcome.Failed failed) {

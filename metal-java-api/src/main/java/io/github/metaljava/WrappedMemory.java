@@ -79,6 +79,9 @@ final class WrappedMemory {
         Allocation allocation = new Allocation(placement, backend, byteSize, true, placement.refund(byteSize));
         BufferView view = BufferView.owning(device, allocation, ScalarBuffers.BYTE, 0, byteSize);
         view.window(Hazards.Access.READ, 0, byteSize, _ -> allocation.contents.copyFrom(data));
+        if (!allocation.coherent) {
+            backend.didModify(0, byteSize);
+        }
         return view;
     }
 

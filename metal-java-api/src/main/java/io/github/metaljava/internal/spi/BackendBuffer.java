@@ -19,6 +19,11 @@ public interface BackendBuffer extends BackendObject {
      */
     MemorySegment lend(long offset, long length, Arena arena, Runnable afterClose);
 
+    /** Returns whether the host has a copy of its own even in shared storage, which then behaves as managed. */
+    default boolean isAlwaysManaged() {
+        return false;
+    }
+
     /** Tells a managed buffer that the host has written a range, which is not empty. */
     void didModify(long offset, long length);
 

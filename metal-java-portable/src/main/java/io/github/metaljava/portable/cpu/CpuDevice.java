@@ -21,7 +21,10 @@ import io.github.metaljava.internal.spi.TextureShape;
 import io.github.metaljava.portable.air.AirLibrary;
 import io.github.metaljava.portable.kernel.KernelSource;
 import io.github.metaljava.portable.matrix.Multiplier;
+import io.github.metaljava.portable.shipped.Origin;
+import io.github.metaljava.portable.shipped.Recorder;
 import io.github.metaljava.portable.toolchain.Toolchain;
+import org.jspecify.annotations.Nullable;
 
 /** One handle on the processor. */
 final class CpuDevice implements BackendDevice {
@@ -29,11 +32,13 @@ final class CpuDevice implements BackendDevice {
     private final KernelCompiler compiler;
     private final Crew crew = new Crew(Runtime.getRuntime().availableProcessors());
     private final Multiplier multiplier;
+    private final @Nullable Recorder recorder;
 
-    CpuDevice(DeviceDescription description, KernelCompiler compiler) {
+    CpuDevice(DeviceDescription description, KernelCompiler compiler) throws BackendFailure {
+        this.recorder = Recorder.configured().orElse(null);
         this.description = description;
         this.compiler = compiler;
-        this.multiplier = new Multiplier(this::compile);
+        this.multiplier = new Multiplier(this::translate);
     }
 
     @Override
@@ -43,14 +48,20 @@ final class CpuDevice implements BackendDevice {
 
     @Override
     public BackendLibrary compile(CompileRequest request) throws CompileFailure {
+        BackendLibrary library = translate(request);
+        return recorder == null ? library : recorder.watch(Origin.of(request), library);
+    }
+
+    private BackendLibrary translate(CompileRequest request) throws CompileFailure {
         return new CpuLibrary(KernelSource.of(compiler.compile(request)), compiler, request.checks());
     }
 
     @Override
     public BackendLibrary load(byte[] metallib) throws CompileFailure {
         try {
-            return new CpuLibrary(
+            BackendLibrary library = new CpuLibrary(
                     AirLibrary.load(metallib, Toolchain.ofUser(), compiler::compile), compiler, configuredChecks());
+            return recorder == null ? library : recorder.watch(Origin.of(metallib), library);
         } catch (BackendFailure e) {
             throw new CompileFailure(CompileFailure.Culprit.COMPILER, String.valueOf(e.getMessage()));
         }

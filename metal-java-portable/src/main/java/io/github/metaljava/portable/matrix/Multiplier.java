@@ -9,15 +9,20 @@ import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.MatrixProduct;
 import io.github.metaljava.internal.spi.MslVersion;
+import io.github.metaljava.internal.spi.Scalar;
 import io.github.metaljava.portable.toolchain.Resource;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** One device's multiplication kernels, each compiled when it is first needed. */
 public final class Multiplier implements BackendObject {
+    public static final String KERNEL = "multiply";
+
     private final SourceCompiler compiler;
+    private final Function<MatrixProduct, Plan> planner;
     private final Map<String, BackendPipeline> pipelinesByMacros = new HashMap<>();
 
     /** A device's way to compile MSL. */
@@ -26,42 +31,68 @@ public final class Multiplier implements BackendObject {
         BackendLibrary compile(CompileRequest request) throws CompileFailure;
     }
 
+    /** Makes one for a processor with vector registers. */
     public Multiplier(SourceCompiler compiler) {
+        this(compiler, Tiling::of);
+    }
+
+    private Multiplier(SourceCompiler compiler, Function<MatrixProduct, Plan> planner) {
         this.compiler = compiler;
+        this.planner = planner;
+    }
+
+    public static Multiplier forGpu(SourceCompiler compiler) {
+        return new Multiplier(compiler, Blocks::new);
+    }
+
+    /** Returns every source that {@link #forGpu} may compile. */
+    public static List<CompileRequest> requestsForGpu() throws IOException {
+        return List.of(
+                request(Tiling.types(Scalar.FLOAT, Scalar.FLOAT, Scalar.FLOAT), Blocks.FILE),
+                request(Tiling.types(Scalar.HALF, Scalar.HALF, Scalar.HALF), Blocks.FILE),
+                request(Tiling.types(Scalar.HALF, Scalar.HALF, Scalar.FLOAT), Blocks.FILE),
+                request(Tiling.types(Scalar.FLOAT, Scalar.HALF, Scalar.FLOAT), Blocks.FILE));
+    }
+
+    private static CompileRequest request(String macros, String file) throws IOException {
+        String source = macros + "#line 1 \"" + file + "\"\n" + Resource.text(Multiplier.class, file);
+        return new CompileRequest(source, new MslVersion(3, 0), CompileRequest.FloatMath.RELAXED);
     }
 
     /** Compiles what a product needs, for a device that does not want that counted as its time. */
     public void prepare(MatrixProduct product) throws BackendFailure {
-        pipeline(Tiling.of(product));
+        pipeline(planner.apply(product));
+    }
+
+    public synchronized boolean isPrepared(MatrixProduct product) {
+        return pipelinesByMacros.containsKey(planner.apply(product).macros());
     }
 
     /** Plays a product as one compute encoder. */
     public void encode(MatrixProduct product, CommandSink sink) throws BackendFailure {
-        Tiling tiling = Tiling.of(product);
-        BackendPipeline pipeline = pipeline(tiling);
+        Plan plan = planner.apply(product);
+        BackendPipeline pipeline = pipeline(plan);
         sink.beginCompute();
         sink.setPipeline(pipeline);
-        tiling.dispatch(sink);
+        plan.dispatch(sink);
         sink.endEncoding();
     }
 
-    private synchronized BackendPipeline pipeline(Tiling tiling) throws BackendFailure {
-        String macros = tiling.macros();
+    private synchronized BackendPipeline pipeline(Plan plan) throws BackendFailure {
+        String macros = plan.macros();
         BackendPipeline pipeline = pipelinesByMacros.get(macros);
         if (pipeline == null) {
-            pipeline = compile(macros);
+            pipeline = compile(macros, plan.file());
             pipelinesByMacros.put(macros, pipeline);
         }
         return pipeline;
     }
 
-    private BackendPipeline compile(String macros) throws BackendFailure {
+    private BackendPipeline compile(String macros, String file) throws BackendFailure {
         try {
-            String source = macros + "#line 1 \"multiply.metal\"\n" + Resource.text(Multiplier.class, "multiply.metal");
-            BackendLibrary library = compiler.compile(
-                    new CompileRequest(source, new MslVersion(3, 0), CompileRequest.FloatMath.RELAXED));
+            BackendLibrary library = compiler.compile(request(macros, file));
             try {
-                return library.newPipeline("multiply", List.of());
+                return library.newPipeline(KERNEL, List.of());
             } finally {
                 library.release();
             }

@@ -3,6 +3,7 @@ package io.github.metaljava.portable.matrix;
 import io.github.metaljava.internal.spi.CommandSink;
 import io.github.metaljava.internal.spi.MatrixProduct;
 import io.github.metaljava.internal.spi.MatrixProduct.Operand;
+import io.github.metaljava.internal.spi.Scalar;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.List;
  *
  * @param dotProducts whether the vectors lie along the inner dimension, rather than along the right matrix's rows
  */
-record Tiling(View left, View right, View result, boolean dotProducts, MatrixProduct product) {
+record Tiling(View left, View right, View result, boolean dotProducts, MatrixProduct product) implements Plan {
     private static final int LANES = 16;
 
     /** The most tiles along each side of a threadgroup. */
@@ -59,10 +60,21 @@ record Tiling(View left, View right, View result, boolean dotProducts, MatrixPro
         return dotProducts ? 2 : LANES;
     }
 
-    String macros() {
-        return define("LEFT", left.operand().scalar())
-                + define("RIGHT", right.operand().scalar())
-                + define("RESULT", result.operand().scalar())
+    @Override
+    public String file() {
+        return "multiply.metal";
+    }
+
+    static String types(Scalar left, Scalar right, Scalar result) {
+        return define("LEFT", left) + define("RIGHT", right) + define("RESULT", result);
+    }
+
+    @Override
+    public String macros() {
+        return types(
+                        left.operand().scalar(),
+                        right.operand().scalar(),
+                        result.operand().scalar())
                 + define("DOT_PRODUCTS", dotProducts)
                 + define("LANES", LANES)
                 + define("TILE_ROWS", tileRows())
@@ -73,8 +85,8 @@ record Tiling(View left, View right, View result, boolean dotProducts, MatrixPro
         return "#define " + name + " " + value + "\n";
     }
 
-    /** Binds the matrices and the kernel's {@code Shape}, and launches one thread for each tile. */
-    void dispatch(CommandSink sink) {
+    /** Binds the matrices and the {@code Shape}, which all the kernels take alike. */
+    static void bind(CommandSink sink, MatrixProduct product, View left, View right, View result) {
         ByteBuffer shape = ByteBuffer.allocate(SHAPE_BYTES).order(ByteOrder.LITTLE_ENDIAN);
         int index = 0;
         for (View view : List.of(left, right, result)) {
@@ -89,6 +101,12 @@ record Tiling(View left, View right, View result, boolean dotProducts, MatrixPro
         shape.putInt(result.rows()).putInt(result.columns()).putInt(left.columns());
         shape.putFloat((float) product.alpha()).putFloat((float) product.beta());
         sink.setBytes(index, shape.array(), 0, SHAPE_BYTES);
+    }
+
+    /** Launches one thread for each tile. */
+    @Override
+    public void dispatch(CommandSink sink) {
+        bind(sink, product, left, right, result);
         int down = Math.ceilDiv(result.rows(), tileRows());
         int across = Math.ceilDiv(result.columns(), tileColumns());
         sink.dispatchThreads(

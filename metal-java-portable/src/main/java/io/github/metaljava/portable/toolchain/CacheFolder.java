@@ -59,7 +59,7 @@ public final class CacheFolder {
                 refusals.add("  " + candidate + ": " + e);
             }
         }
-        throw new BackendFailure("The CPU device has no usable cache folder.\n" + String.join("\n", refusals)
+        throw new BackendFailure("The compiler has no usable cache folder.\n" + String.join("\n", refusals)
                 + "\nSet XDG_CACHE_HOME to a writable folder of your own from which programs can run.");
     }
 

@@ -33,9 +33,10 @@ final class LlvmArchive {
         String module = "org.bytedeco.llvm." + platform.classifier().replace('-', '.');
         return unresolvedModule(module)
                 .map(jar -> new LlvmArchive("jar:" + jar + "!/" + clang))
-                .orElseThrow(() -> new BackendFailure("The CPU device needs clang, which is on neither the class path"
-                        + " nor the module path. Add the dependency org.bytedeco:llvm:" + VERSION
-                        + " with the classifier " + platform.classifier() + "."));
+                .orElseThrow(
+                        () -> new BackendFailure("Compiling kernels needs clang, which is on neither the class path"
+                                + " nor the module path. Add the dependency org.bytedeco:llvm:" + VERSION
+                                + " with the classifier " + platform.classifier() + "."));
     }
 
     /** A module descriptor cannot require a module whose name depends on the platform, so nothing has resolved it. */

@@ -23,17 +23,24 @@ import io.github.metaljava.internal.spi.ConstantValue;
 import io.github.metaljava.internal.spi.MslVersion;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.internal.spi.StorageMode;
+import io.github.metaljava.portable.cuda.CudaBackend;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.condition.OS;
 
-/** Drives the CPU device through the backend interface, as the core would. */
+/**
+ * Drives the CPU device through the backend interface, as the core would. With {@code -Drig.device=cuda} it drives the
+ * GPU, which suits the tests that need no textures and provoke no fault.
+ */
 abstract class Rig {
     static final String PREAMBLE = "#include <metal_stdlib>\nusing namespace metal;\n#line 1 \"test.metal\"\n";
+
+    static final boolean ON_GPU = "cuda".equals(System.getProperty("rig.device"));
 
     private final Deque<BackendObject> made = new ArrayDeque<>();
     BackendDevice device;
@@ -42,7 +49,7 @@ abstract class Rig {
     @BeforeEach
     void open() throws BackendFailure {
         assumeTrue(OS.LINUX.isCurrentOs(), "the CPU device needs Linux");
-        device = own(new CpuBackend().open(0));
+        device = own((ON_GPU ? new CudaBackend() : new CpuBackend()).open(0));
         queue = own(device.newQueue());
     }
 
@@ -105,21 +112,30 @@ abstract class Rig {
 
     /** Runs commands in one encoder, which starts with the pipeline set and whole buffers bound from index 0. */
     Outcome submit(BackendPipeline pipeline, CommandList rest, BackendBuffer... buffers) throws BackendFailure {
-        return queue.submit(sink -> {
-                    sink.beginCompute();
-                    sink.setPipeline(pipeline);
-                    for (int i = 0; i < buffers.length; i++) {
-                        sink.setBuffer(i, buffers[i], 0, buffers[i].contents().byteSize());
-                    }
-                    rest.replay(sink);
-                    sink.endEncoding();
-                })
-                .finish();
+        return submit(sink -> {
+            sink.beginCompute();
+            sink.setPipeline(pipeline);
+            for (int i = 0; i < buffers.length; i++) {
+                sink.setBuffer(i, buffers[i], 0, buffers[i].contents().byteSize());
+            }
+            rest.replay(sink);
+            sink.endEncoding();
+        });
     }
 
     /** Runs commands that open their own encoders. */
     Outcome submit(CommandList commands) throws BackendFailure {
-        return queue.submit(commands).finish();
+        List<BackendBuffer> managed = made.stream()
+                .flatMap(object -> object instanceof BackendBuffer buffer && buffer.isAlwaysManaged()
+                        ? Stream.of(buffer)
+                        : Stream.empty())
+                .toList();
+        managed.forEach(buffer -> buffer.didModify(0, buffer.contents().byteSize()));
+        return queue.submit(sink -> {
+                    commands.replay(sink);
+                    managed.forEach(sink::synchronize);
+                })
+                .finish();
     }
 
     void run(CommandList commands) throws BackendFailure {

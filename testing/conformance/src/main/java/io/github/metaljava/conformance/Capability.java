@@ -13,6 +13,7 @@ enum Capability {
     NO_COPY_BUFFERS,
     HEAPS,
     PLACEMENT_HEAPS,
+    TEXTURES,
     FLOAT32_FILTERING,
     SRGB_WRITES,
     ARGUMENT_BUFFERS,
@@ -31,6 +32,7 @@ enum Capability {
             case NO_COPY_BUFFERS -> device.supports(DeviceFeature.NO_COPY_BUFFERS);
             case HEAPS -> device.supports(DeviceFeature.HEAPS);
             case PLACEMENT_HEAPS -> device.supports(DeviceFeature.PLACEMENT_HEAPS);
+            case TEXTURES -> device.supports(DeviceFeature.TEXTURES);
             case FLOAT32_FILTERING -> device.supports(DeviceFeature.FLOAT32_FILTERING);
             case SRGB_WRITES -> device.supports(DeviceFeature.SRGB_WRITES);
             case ARGUMENT_BUFFERS -> device.supports(DeviceFeature.ARGUMENT_BUFFERS);

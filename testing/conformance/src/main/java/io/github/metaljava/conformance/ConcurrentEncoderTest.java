@@ -72,6 +72,7 @@ final class ConcurrentEncoderTest {
     }
 
     @Test
+    @Needs(Capability.TEXTURES)
     void aTextureIsReadAfterItIsWritten(Device device) {
         DeviceBuffer.OfInt result = device.newInts(4);
         runConcurrently(device, encoder -> {

@@ -88,6 +88,7 @@ final class EventTest {
     }
 
     @Test
+    @Needs(Capability.TEXTURES)
     void theHostFillsATextureOfCommittedWorkAndThenReleasesIt(Device device) {
         Event event = device.newEvent();
         Texture texture = device.newTexture(TextureDescriptor.of1D(PixelFormat.R32_SINT, 2));

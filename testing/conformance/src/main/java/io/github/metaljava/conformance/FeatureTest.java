@@ -58,6 +58,17 @@ final class FeatureTest {
     }
 
     @Test
+    void texturesAndSamplersNeedTheirFeature(Device device) {
+        String rule = "feature-unsupported";
+        assertWorksOnlyWith(
+                DeviceFeature.TEXTURES,
+                device,
+                rule,
+                () -> device.newTexture(TextureDescriptor.of1D(PixelFormat.R8_UINT, 4)));
+        assertWorksOnlyWith(DeviceFeature.TEXTURES, device, rule, () -> device.newSampler(SamplerDescriptor.nearest()));
+    }
+
+    @Test
     void aMultiplicationNeedsItsFeature(Device device) {
         MatrixView one = MatrixView.of(device.floatsOf(1), 1, 1);
         MatrixView result = MatrixView.of(device.newFloats(1), 1, 1);
@@ -69,6 +80,7 @@ final class FeatureTest {
     }
 
     @Test
+    @Needs(Capability.TEXTURES)
     void anSrgbTextureThatIsOnlyWrittenNeedsItsFeature(Device device) {
         TextureDescriptor written =
                 TextureDescriptor.of2D(PixelFormat.RGBA8_SRGB, 4, 4).writeOnly();
@@ -82,6 +94,7 @@ final class FeatureTest {
     }
 
     @Test
+    @Needs(Capability.TEXTURES)
     void twoHandlesDoNotShareTexturesSamplersEventsOrFences(Device device) {
         try (Device other = Metal.open(device.info().id())) {
             Texture texture = other.newTexture(TextureDescriptor.of1D(PixelFormat.R8_UINT, 4));

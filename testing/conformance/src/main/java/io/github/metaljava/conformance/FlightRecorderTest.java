@@ -59,6 +59,7 @@ final class FlightRecorderTest {
     }
 
     @Test
+    @Needs(Capability.TEXTURES)
     void eachAllocationHasItsKindStorageAndSize(Device device) throws IOException {
         List<String> events = record(device, "Allocation", List.of("kind", "storage", "bytes"), () -> {
             device.newFloats(25).slice(1, 2);

@@ -71,6 +71,7 @@ final class HeapTest {
     }
 
     @Test
+    @Needs(Capability.TEXTURES)
     void aTextureAndABufferOutliveTheirHeap(Device device) {
         TextureDescriptor descriptor = TextureDescriptor.of2D(PixelFormat.RGBA32_UINT, 5, 3);
         HeapFootprint footprint = device.heapFootprint(descriptor);

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 final class LabelTest {
     @ParameterizedTest
     @ValueSource(strings = {"weights", "", "größe 層 \uD83D\uDE00", "with\0zero", "lone \uD83D surrogate", "%s %@"})
+    @Needs(Capability.TEXTURES)
     void everyKindOfObjectKeepsAnyLabel(String label, Device device) {
         Library library = BASICS.compile(device);
         List<DeviceObject> objects = List.of(

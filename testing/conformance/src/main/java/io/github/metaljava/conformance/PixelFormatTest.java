@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** How kernels see the bits of each format. One test takes all formats of a family, since they share a kernel. */
 @ExtendWith(FreshDevice.class)
+@Needs(Capability.TEXTURES)
 final class PixelFormatTest {
     private static final int WIDTH = 7;
     private static final int HEIGHT = 3;

@@ -77,6 +77,7 @@ final class PlacementHeapTest {
     }
 
     @Test
+    @Needs(Capability.TEXTURES)
     void aTextureTakesOverTheRoomOfABufferAndLeavesItsNeighbourAlone(Device device) {
         TextureDescriptor descriptor = TextureDescriptor.of2D(PixelFormat.RGBA8_UINT, 33, 7);
         long step = alignment(device, Storage.PRIVATE);

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Filters, address modes and coordinates, inside and outside each kind of texture. */
 @ExtendWith(FreshDevice.class)
+@Needs(Capability.TEXTURES)
 final class SamplerTest {
     private static final int POINTS = 200;
 

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Moving texels between textures, the host and buffers. */
 @ExtendWith(FreshDevice.class)
+@Needs(Capability.TEXTURES)
 final class TextureCopyTest {
     /** A region of a texture, whose rows are further apart outside it than they are long. */
     record Part(TextureDescriptor shape, int x, int y, int z, int width, int height, int depth) {

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Making textures of each kind, and binding them. */
 @ExtendWith(FreshDevice.class)
+@Needs(Capability.TEXTURES)
 final class TextureTest {
     private static final PixelFormat FORMAT = PixelFormat.R32_UINT;
 

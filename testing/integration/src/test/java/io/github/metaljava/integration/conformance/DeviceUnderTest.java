@@ -3,6 +3,7 @@ package io.github.metaljava.integration.conformance;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.github.metaljava.Metal;
 import io.github.metaljava.conformance.FreshDevice;
 import io.github.metaljava.standin.Profile;
 import io.github.metaljava.standin.StandIn;
@@ -49,6 +50,13 @@ public final class DeviceUnderTest implements ExecutionCondition, BeforeEachCall
     }
 
     private static Optional<String> whyNotHere(ExtensionContext context) {
+        if (context.getConfigurationParameter(FreshDevice.DEVICE_ID)
+                .orElseThrow()
+                .equals("cuda")) {
+            boolean present =
+                    Metal.devices().stream().anyMatch(device -> device.id().equals("cuda"));
+            return present ? Optional.empty() : Optional.of("This machine has no NVIDIA GPU");
+        }
         boolean realGpu = profile(context).isEmpty()
                 && context.getConfigurationParameter(FreshDevice.DEVICE_ID)
                         .orElseThrow()

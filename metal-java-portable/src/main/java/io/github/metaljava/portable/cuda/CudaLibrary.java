@@ -1,0 +1,32 @@
+package io.github.metaljava.portable.cuda;
+
+import io.github.metaljava.internal.spi.BackendLibrary;
+import io.github.metaljava.internal.spi.BackendPipeline;
+import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.ConstantValue;
+import io.github.metaljava.internal.spi.FunctionConstant;
+import io.github.metaljava.portable.ptx.Program;
+import java.util.List;
+
+/** A library whose kernels are loaded onto the GPU when they are asked for. */
+record CudaLibrary(Card card, Program program) implements BackendLibrary {
+    @Override
+    public List<String> kernelNames() {
+        return program.kernelNames();
+    }
+
+    @Override
+    public List<FunctionConstant> functionConstants(String kernel) throws CompileFailure {
+        return program.functionConstants(kernel);
+    }
+
+    @Override
+    public BackendPipeline newPipeline(String kernel, List<ConstantValue> values) throws CompileFailure {
+        return new CudaPipeline(card, program, kernel, values);
+    }
+
+    @Override
+    public void release() {
+        // It holds nothing but Java objects.
+    }
+}

@@ -1,0 +1,137 @@
+package io.github.metaljava.portable.ptx;
+
+import io.github.metaljava.portable.ir.Block;
+import io.github.metaljava.portable.ir.ControlFlow;
+import io.github.metaljava.portable.ir.Instruction;
+import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.kernel.Intrinsics;
+import io.github.metaljava.portable.msl.ThreadAttribute;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/**
+ * Finds the blocks that the lanes of a SIMD group may not reach all together. It errs only by finding too many.
+ */
+final class Divergence {
+    private static final int LANE_BITS = 5;
+
+    /** From the header {@code __metal_simd_operations}. */
+    private static final long KIND_AND_QUAD = 7 | 1 << 8;
+
+    private static final long BALLOT = 2;
+    private static final long REDUCE = 3;
+
+    private final boolean simdRows;
+    private final Set<Value> varying = new HashSet<>();
+
+    /** The values that are a multiple of 32 plus the lane. */
+    private final Set<Value> counting = new HashSet<>();
+
+    private final Set<Block> apart = new HashSet<>();
+    private final Set<Block> joins = new HashSet<>();
+
+    private Divergence(boolean simdRows) {
+        this.simdRows = simdRows;
+    }
+
+    /** @param simdRows whether each row of a threadgroup is known to be made of whole SIMD groups */
+    static Set<Block> blocks(ControlFlow flow, boolean simdRows) {
+        Divergence found = new Divergence(simdRows);
+        PostDominators after = new PostDominators(flow);
+        Set<Block> splitting = new HashSet<>();
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (Block block : flow.reversePostOrder()) {
+                for (Instruction instruction : block.instructions()) {
+                    changed |= instruction.hasResult()
+                            && found.varies(instruction, block)
+                            && found.varying.add(instruction.result());
+                }
+                if (flow.successors(block).size() > 1
+                        && found.varying.contains(block.instructions().getLast().operand(0))
+                        && splitting.add(block)) {
+                    PostDominators.Region region = after.behind(block);
+                    found.apart.addAll(region.apart());
+                    found.joins.addAll(region.joins());
+                    changed = true;
+                }
+            }
+        }
+        return found.apart;
+    }
+
+    private boolean varies(Instruction instruction, Block block) {
+        // Lanes may leave a loop in different rounds, each with its own copy of what was computed there.
+        if (apart.contains(block) || (instruction.opcode() == Opcode.PHI && joins.contains(block))) {
+            return true;
+        }
+        Optional<ThreadAttribute> attribute = ThreadAttribute.ofIntrinsic(instruction.callee());
+        if (attribute.isPresent()) {
+            return varies(attribute.get(), instruction);
+        }
+        if (instruction.callee().equals(Intrinsics.SIMD)) {
+            long kind = instruction.argument(0).asInteger().orElse(0) & KIND_AND_QUAD;
+            return kind != BALLOT && kind != REDUCE;
+        }
+        if (instruction.opcode() == Opcode.ALLOCA
+                || !instruction.ordering().isEmpty()
+                || instruction.flags().contains("volatile")
+                || Replacements.PRODUCTS.containsKey(instruction.callee())) {
+            return true;
+        }
+        return !dropsTheLane(instruction) && instruction.operands().stream().anyMatch(varying::contains);
+    }
+
+    private boolean varies(ThreadAttribute attribute, Instruction call) {
+        return switch (attribute) {
+            case THREAD_POSITION_IN_GRID, THREAD_POSITION_IN_THREADGROUP -> {
+                boolean alongRow = call.argument(0).asInteger().orElse(0) == 0;
+                if (simdRows && alongRow) {
+                    counting.add(call.result());
+                }
+                yield alongRow || !simdRows;
+            }
+            case THREAD_INDEX_IN_THREADGROUP -> {
+                counting.add(call.result());
+                yield true;
+            }
+            case THREAD_INDEX_IN_SIMDGROUP, THREAD_INDEX_IN_QUADGROUP, QUADGROUP_INDEX_IN_THREADGROUP -> true;
+            case THREADGROUP_POSITION_IN_GRID,
+                    THREADS_PER_GRID,
+                    THREADS_PER_THREADGROUP,
+                    DISPATCH_THREADS_PER_THREADGROUP,
+                    THREADGROUPS_PER_GRID,
+                    SIMDGROUP_INDEX_IN_THREADGROUP,
+                    SIMDGROUPS_PER_THREADGROUP,
+                    QUADGROUPS_PER_THREADGROUP,
+                    DISPATCH_SIMDGROUPS_PER_THREADGROUP,
+                    DISPATCH_QUADGROUPS_PER_THREADGROUP,
+                    THREADS_PER_SIMDGROUP,
+                    THREAD_EXECUTION_WIDTH -> false;
+        };
+    }
+
+    /** Recognises such as {@code index / 32} and {@code index < 64}. */
+    private boolean dropsTheLane(Instruction instruction) {
+        if (instruction.operands().isEmpty() || !counting.contains(instruction.operand(0))) {
+            return false;
+        }
+        if ((instruction.opcode() == Opcode.ZEXT || instruction.opcode() == Opcode.TRUNC)
+                && instruction.type().size() > 1) {
+            counting.add(instruction.result());
+        }
+        OptionalLong second = instruction.operands().getLast().asInteger();
+        long lane = second.orElse(1) & (Signature.SIMD_WIDTH - 1);
+        return switch (instruction.opcode()) {
+            case LSHR -> second.orElse(0) >= LANE_BITS;
+            case UDIV, AND -> lane == 0;
+            case ICMP ->
+                (instruction.flags().contains("ult") && lane == 0)
+                        || (instruction.flags().contains("ugt") && lane == Signature.SIMD_WIDTH - 1);
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,15 @@
+package io.github.metaljava.portable.ptx;
+
+import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.ConstantValue;
+import io.github.metaljava.internal.spi.FunctionConstant;
+import java.util.List;
+
+/** A library whose kernels can be had as PTX. Any number of threads may use it. */
+public interface Program {
+    List<String> kernelNames();
+
+    List<FunctionConstant> functionConstants(String kernel) throws CompileFailure;
+
+    Ptx build(String kernel, List<ConstantValue> values, Variant variant) throws CompileFailure;
+}
