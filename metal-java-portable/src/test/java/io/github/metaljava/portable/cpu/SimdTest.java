@@ -95,6 +95,47 @@ class SimdTest extends Rig {
     }
 
     @Test
+    void anOperationBeforeABreakTakesOnlyTheLanesOfItsRound() throws Exception {
+        expect(
+                """
+                for (;;) {
+                    if (simd_broadcast_first(t % 5) == t % 5) { r = simd_sum(t); break; }
+                }
+                while (true) {
+                    if (simd_broadcast_first(t % 3) != t % 3) continue;
+                    r += 1000 * simd_sum(1);
+                    break;
+                }
+                r += 100000 * simd_sum(1);""",
+                t -> groupOf(t).filter(u -> u % 5 == t % 5).sum()
+                        + 1000 * (int) groupOf(t).filter(u -> u % 3 == t % 3).count()
+                        + 100000 * (int) groupOf(t).count());
+    }
+
+    @Test
+    void lanesThatFallThroughASwitchJoinThoseOfTheNextCase() throws Exception {
+        expect(
+                """
+                auto count = [] { return simd_sum(1); };
+                switch (t % 4) {
+                    case 0: r = count();
+                    case 1: r += 100 * count(); break;
+                    case 2: r = -count(); break;
+                    default: r = -count();
+                }""",
+                t -> {
+                    int alike = (int) groupOf(t).filter(u -> u % 4 == t % 4).count();
+                    return t % 4 > 1
+                            ? -alike
+                            : (t % 4 == 0 ? alike : 0)
+                                    + 100
+                                            * (int) groupOf(t)
+                                                    .filter(u -> u % 4 < 2)
+                                                    .count();
+                });
+    }
+
+    @Test
     void shufflesMoveWholeValuesAndKeepTheirOwnAtTheEdges() throws Exception {
         expect(
                 """
