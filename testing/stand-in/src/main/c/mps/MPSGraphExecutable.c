@@ -209,6 +209,7 @@ METHOD(MPSGraphExecutable, id, "encodeToCommandBuffer:inputsArray:resultsArray:e
     if (!commands || !results || !command_buffer_may_open(commands->root) || !can_run(self, inputs, results)) {
         return nullptr;
     }
+    if (strikes(NIL_ENCODER)) return nullptr;
     for (size_t i = 0; i < LENGTH(&((NSArray *)results)->elements, id); i++) {
         if (!commit_and_continue(commands) || !use_all(commands->root, inputs) || !use_all(commands->root, results)) {
             return nullptr;

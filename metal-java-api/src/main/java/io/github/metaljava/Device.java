@@ -163,9 +163,20 @@ public final class Device extends Allocator implements AutoCloseable {
      * @see DeviceFeature#PRECOMPILED_LIBRARIES
      */
     public Library load(byte[] metallib) {
+        return load(metallib, CompileOptions.defaults());
+    }
+
+    /**
+     * Does what {@link #load(byte[])} does, with a time limit or isolation for the library and its pipelines.
+     *
+     * @param metallib the bytes, which are copied
+     * @param options of which only those two count
+     * @return its kernels
+     */
+    public Library load(byte[] metallib, CompileOptions options) {
         Objects.requireNonNull(metallib, "metallib");
-        return Precompiled.load(
-                this, "The library", () -> new ByteArrayInputStream(metallib), CompileOptions.defaults());
+        Objects.requireNonNull(options, "options");
+        return Precompiled.load(this, "The library", () -> new ByteArrayInputStream(metallib), options);
     }
 
     /**

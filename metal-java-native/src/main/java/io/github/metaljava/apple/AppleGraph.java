@@ -122,11 +122,15 @@ final class AppleGraph implements BackendGraph {
                 if (first == null || last == null) {
                     throw missing("a command buffer");
                 }
-                MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_(
-                        executable.id(), last.id(), feeds, results, MemorySegment.NULL);
+                MemorySegment encoded =
+                        MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_(
+                                executable.id(), last.id(), feeds, results, MemorySegment.NULL);
                 MTLCommandBuffer_commit(last.id());
                 Outcome start = new AppleSubmission(first.share()).finish();
                 Outcome end = new AppleSubmission(last.share()).finish();
+                if (Foundation.isNil(encoded)) {
+                    return new Outcome.Failed("MPSGraph could not encode the graph, and gave no reason.", null);
+                }
                 return start instanceof Outcome.Failed ? start : end;
             }
         });

@@ -25,12 +25,6 @@ class CoverageTest extends OnStandIn {
             "required-threadgroup-size-mismatch",
             "texture-cpu-region-or-stride",
             "buffer-backed-texture-mismatch",
-            "capture-output-invalid",
-            "capture-already-running",
-            "ndarray-too-large",
-            "ndarray-buffer-too-small",
-            "graph-package-unloadable",
-            "graph-shapes-incompatible",
             "handler-after-commit");
 
     private static final Pattern DECLARED_MESSAGE =

@@ -225,6 +225,10 @@ class GraphTest extends OnStandIn {
             for (int failing = 0; failing < 2; failing++) {
                 assertFailureIsReported(graph, List.of(left, right), out, failing);
             }
+            for (Fault fault : List.of(Fault.NIL_COMMAND_BUFFER, Fault.NIL_ENCODER)) {
+                standIn.inject(fault);
+                assertThrows(DeviceFaultException.class, () -> graph.run(List.of(left, right), List.of(out)));
+            }
             graph.run(List.of(left, right), List.of(out));
             assertArrayEquals(PRODUCT, out.toArray());
 
