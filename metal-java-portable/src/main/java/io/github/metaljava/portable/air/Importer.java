@@ -11,8 +11,10 @@ import io.github.metaljava.portable.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -30,12 +32,13 @@ final class Importer {
     private final IrModule module;
     private final Symbols symbols;
     private final Calls calls;
-    private final List<Function> functions = new ArrayList<>();
     private final Set<String> callers = new HashSet<>();
     private final Set<String> undefined = new HashSet<>();
 
-    /** How many instructions each function has when its calls are inlined. */
-    private final Map<String, Long> sizes = new HashMap<>();
+    private final Map<String, Imported> imported = new LinkedHashMap<>();
+
+    /** A function, and how many instructions it has when its calls are inlined. */
+    private record Imported(Function copy, long size) {}
 
     Importer(IrModule module, Symbols symbols, Calls calls) {
         this.module = module;
@@ -44,13 +47,13 @@ final class Importer {
     }
 
     List<Function> functions() {
-        return functions;
+        return imported.values().stream().map(Imported::copy).toList();
     }
 
     /** Copies a function and those that it calls, and returns whether the module defines it. */
     boolean add(String name) {
-        if (sizes.containsKey(name) || undefined.contains(name)) {
-            return sizes.containsKey(name);
+        if (imported.containsKey(name) || undefined.contains(name)) {
+            return imported.containsKey(name);
         }
         Optional<Function> function = module.function(name);
         if (function.isEmpty()) {
@@ -72,18 +75,26 @@ final class Importer {
                     "has more than " + MOST_INSTRUCTIONS + " instructions once its calls are inlined");
         }
         callers.remove(name);
-        sizes.put(name, size);
-        functions.add(copy(function.get()));
+        imported.put(name, new Imported(copy(function.get()), size));
         return true;
     }
 
     private long sizeOf(String function) {
-        return sizes.getOrDefault(function, 0L);
+        return Objects.requireNonNull(imported.get(function)).size();
     }
 
     private Function copy(Function original) {
-        original.parameters()
-                .forEach(parameter -> TypeRules.checkValue(parameter.value().type()));
+        for (Function.Parameter parameter : original.parameters()) {
+            TypeRules.checkValue(parameter.value().type());
+            Type copied = parameter.copied();
+            if (copied != null) {
+                TypeRules.checkStored(copied);
+                if (!parameter.value().type().equals(Type.PTR)) {
+                    throw Refusal.damaged(
+                            "'" + original.name() + "' takes a copy by a pointer that is not to thread memory");
+                }
+            }
+        }
         Function copy = new Function(symbols.function(original.name()), original.returnType(), original.parameters());
         Map<Value, Value> results = new HashMap<>();
         for (Block block : original.blocks()) {
@@ -136,12 +147,11 @@ final class Importer {
     private Optional<Value> translate(Builder out, Instruction instruction) {
         switch (instruction.opcode()) {
             case CALL -> {
-                if (!sizes.containsKey(instruction.callee())) {
+                Imported callee = imported.get(instruction.callee());
+                if (callee == null) {
                     return Optional.of(calls.replace(out, instruction));
                 }
-                List<Value> operands = new ArrayList<>(instruction.operands());
-                operands.set(0, new Value.Global(Type.PTR, symbols.function(instruction.callee())));
-                out.keep(instruction.withOperands(operands));
+                out.keep(redirected(instruction, callee.copy()));
             }
             case FREM -> {
                 return Optional.of(calls.intrinsic(out, "air.fmod", instruction.type(), instruction.operands()));
@@ -154,6 +164,19 @@ final class Importer {
             }
         }
         return Optional.empty();
+    }
+
+    /** LLVM lets a call differ from the function that it calls. */
+    private static Instruction redirected(Instruction call, Function callee) {
+        List<Type> declared =
+                callee.parameters().stream().map(each -> each.value().type()).toList();
+        if (!call.type().equals(callee.returnType())
+                || !call.operands().stream().skip(1).map(Value::type).toList().equals(declared)) {
+            throw Refusal.damaged("it calls '" + call.callee() + "' with the wrong types");
+        }
+        List<Value> operands = new ArrayList<>(call.operands());
+        operands.set(0, new Value.Global(Type.PTR, callee.name()));
+        return call.withOperands(operands);
     }
 
     /** As for source, a local variable that nothing has set is zero. */

@@ -155,6 +155,9 @@ final class Reflection {
     }
 
     private Parameter resource(Tuple argument, Type type, @Nullable String condition) {
+        if (count(argument) != 1) {
+            throw Refusal.unsupported("has the array of buffers '" + name(argument) + "'");
+        }
         // Old files leave the address space out of the reflection, and the code goes by the pointer's in any case.
         AddressSpace space = type instanceof Type.Pointer(int number) ? AddressSpace.of(number) : AddressSpace.THREAD;
         if (space == AddressSpace.THREAD) {
@@ -212,10 +215,7 @@ final class Reflection {
     private static Parameter position(Tuple argument, ThreadAttribute attribute, Type type) {
         Type scalar = type instanceof Type.Vector vector ? vector.element() : type;
         int rows = type instanceof Type.Vector vector ? vector.length() : 1;
-        int axes = attribute.toString().matches("(dispatch_)?thread(group)?s?_(position_in|per)_(grid|threadgroup)")
-                ? 3
-                : 1;
-        if (!(scalar.equals(Type.I16) || scalar.equals(Type.I32)) || rows > axes) {
+        if (!(scalar.equals(Type.I16) || scalar.equals(Type.I32)) || rows > 3) {
             throw Refusal.damaged(
                     "its parameter '%s' has [[%s]] and the type %s".formatted(name(argument), attribute, type));
         }

@@ -27,6 +27,7 @@ final class Symbols {
     private static final long DESCRIBES_SAMPLER = Long.MIN_VALUE;
 
     private static final Pattern MANGLED_NAME = Pattern.compile("(\\d{1,3})(?=[A-Za-z_])");
+    private static final int LONGEST_NAME = 256;
     private static final int REDUCTION_SHIFT = 58;
     private static final long MOST_VARIABLE_BYTES = 64L << 20;
     private static final long STRICTEST_ALIGNMENT = 4096;
@@ -78,11 +79,12 @@ final class Symbols {
     }
 
     /** Returns the last identifier in a symbol, which in a mangled one follows its length. */
-    static String sourceName(String symbol) {
-        String name = symbol.replaceAll("(\\.\\d+)++$", "");
+    private static String sourceName(String symbol) {
+        String name =
+                symbol.substring(Math.max(0, symbol.length() - LONGEST_NAME)).replaceAll("(\\.\\d+)++$", "");
         name = name.substring(name.lastIndexOf('.') + 1);
         Matcher length = MANGLED_NAME.matcher(name);
-        for (int from = 0; name.startsWith("_Z") && length.find(from); from = length.start() + 1) {
+        for (int from = 0; symbol.startsWith("_Z") && length.find(from); from = length.start() + 1) {
             int end = length.end() + Integer.parseInt(length.group(1));
             if (end <= name.length() && name.substring(end).matches("E?|_\\d")) {
                 return name.substring(length.end(), end).replaceAll("\\W", "_");

@@ -92,7 +92,18 @@ final class Translation {
                 .variable(CONSTRUCTORS)
                 .map(Variable::initializer)
                 .ifPresent(table -> table.forEachGlobal(function -> names.add(function.name())));
-        return names.stream().filter(importer::add).map(symbols::function).toList();
+        return names.stream().map(this::constructor).toList();
+    }
+
+    private String constructor(String name) {
+        if (module.ir()
+                .function(name)
+                .filter(each -> each.parameters().isEmpty() && each.returnType().equals(Type.VOID))
+                .isEmpty()) {
+            throw Refusal.damaged("its constructor '" + name + "' has no body, or the wrong type");
+        }
+        importer.add(name);
+        return symbols.function(name);
     }
 
     /** Writes the function that takes its parameters as a kernel from source does, and calls the one from AIR. */

@@ -215,6 +215,11 @@ class AirIntrinsicTest extends Rig {
         expect("bfloat", "air.convert.f.bf16.f.f16(half 257.5)", 258);
         expect("i32", "air.pack.unorm4x8.v4f32(<4 x float> <float 1.0, float 0.0, float 0.25, float 0.0>)", 0x4000FF);
         expect("i32", "air.pack.snorm2x16.v2f16(<2 x half> <half -1.0, half 0.0>)", 0x8001);
+        expect("i32", "air.pack.unorm4x8.srgb.v4f32(<4 x float> <float 0.5, float 0.0, float 0.0, float 0.0>)", 188);
+        expect("i32", "air.pack.unorm.rgb10a2.v4f16(<4 x half> <half 0.0, half 1.0, half 0.0, half 0.0>)", 1023 << 10);
+        expect("i16", "air.pack.unorm.rgb565.v3f32(<3 x float> <float 0.0, float 1.0, float 0.0>)", 63 << 5);
+        expect("<4 x float>", "air.unpack.unorm4x8.srgb.v4f32(i32 855638016)", 0.2);
+        expect("<4 x float>", "air.unpack.unorm.rgb10a2.v4f32(i32 1073741824)", 1.0 / 3);
         expect("<4 x half>", "air.unpack.snorm4x8.v4f16(i32 -2130706432)", -1);
         expect("<2 x float>", "air.unpack.unorm2x16.v2f32(i32 -65536)", 1);
         check("");

@@ -6,6 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.github.metaljava.CompileException;
+import io.github.metaljava.Device;
+import io.github.metaljava.DeviceBuffer;
+import io.github.metaljava.Grid;
+import io.github.metaljava.Library;
+import io.github.metaljava.Metal;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendPipeline;
@@ -18,11 +24,14 @@ import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.Scalar;
 import io.github.metaljava.internal.spi.TextureKind;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Kernels of a .metallib: their parameters, constants, memory and faults. */
 class AirKernelTest extends TextureRig {
@@ -31,31 +40,36 @@ class AirKernelTest extends TextureRig {
     }
 
     @Test
-    void anIntrinsicThatIsLackingIsNamedAndTheOtherKernelsRun() throws Exception {
+    void anIntrinsicThatIsLackingIsNamedAndTheOtherKernelsRun(@TempDir Path folder) throws Exception {
         String good = Air.module("", "store i32 7, ptr addrspace(1) %out", Air.ints("out", 0));
         String lacking = Air.module("", """
                 %a = call float @air.levitate.f32(float 1.0)
                 %b = call float @air.sin.f32(float %a)
                 %c = call float @air.sqrt.f32(float %b, float %b)""");
-        BackendLibrary library = own(device.load(Air.container(Map.of(
-                "good",
-                Air.wrapped(Air.bitcode(good)),
-                "lacking",
-                Air.wrapped(Air.bitcode(lacking)),
-                "garbage",
-                new byte[40],
-                "vertex_main",
-                new byte[40]))));
-        BackendBuffer out = words(1);
+        Path file = Files.write(
+                folder.resolve("mixed.metallib"),
+                Air.container(Map.of(
+                        "good",
+                        Air.wrapped(Air.bitcode(good)),
+                        "lacking",
+                        Air.wrapped(Air.bitcode(lacking)),
+                        "garbage",
+                        new byte[40],
+                        "vertex_main",
+                        new byte[40])));
+        try (Device cpu = Metal.open("cpu")) {
+            Library library = cpu.load(file);
+            DeviceBuffer.OfInt out = cpu.newInts(1);
 
-        String log = assertThrows(CompileFailure.class, () -> pipeline(library, "lacking"))
-                .getMessage();
-        run(pipeline(library, "good"), threads(1, 1), out);
+            String log = assertThrows(CompileException.class, () -> library.pipeline("lacking"))
+                    .getMessage();
+            library.pipeline("good").run(Grid.threads(1), out);
 
-        assertEquals(Set.of("good", "lacking", "garbage"), Set.copyOf(library.kernelNames()));
-        assertMentions(log, "'lacking'", "'air.levitate.f32' and 'air.sqrt.f32'", "not supported");
-        assertFalse(log.contains("air.sin"), log);
-        assertArrayEquals(new int[] {7}, ints(out));
+            assertEquals(Set.of("good", "lacking", "garbage"), Set.copyOf(library.kernelNames()));
+            assertMentions(log, "'lacking'", "'air.levitate.f32' and 'air.sqrt.f32'", "not supported");
+            assertFalse(log.contains("air.sin"), log);
+            assertArrayEquals(new int[] {7}, out.toArray());
+        }
     }
 
     @Test
@@ -263,14 +277,20 @@ class AirKernelTest extends TextureRig {
                         + " i32 2, i32 0, i32 0)",
                 "<4 x float> @air.sample_texture_3d.v4f32(ptr addrspace(1) %volume, ptr addrspace(2) @edge, <3 x float>"
                         + " <float 0.5, float 0.5, float 0.5>, i1 false, <3 x i32> undef, i1 true, float 0.0, float 0.0, i32 0)",
-                "<4 x float> @air.read_texture_1d.v4f32(ptr addrspace(1) %line, ptr addrspace(2) %reader, i32 1, i32 0, i32 0)");
+                "<4 x float> @air.read_texture_1d.v4f32(ptr addrspace(1) %line, ptr addrspace(2) %reader, i32 1, i32 0, i32 0)",
+                "<4 x float> @air.sample_texture_1d.v4f32(ptr addrspace(1) %line, ptr addrspace(2) @edge, float 0.5, i1 false,"
+                        + " i32 0, i1 false, float 0.0, float 0.0, i32 0)",
+                "<4 x float> @air.sample_texture_2d_array.v4f32(ptr addrspace(1) %layers, ptr addrspace(2) @edge,"
+                        + " <2 x float> zeroinitializer, i32 1" + plain,
+                "<4 x float> @air.read_texture_3d.v4f32(ptr addrspace(1) %volume, ptr addrspace(2) %reader,"
+                        + " <3 x i32> <i32 0, i32 0, i32 1>, <3 x i32> zeroinitializer, i32 0, i32 0)");
         StringBuilder body = new StringBuilder("""
                 %reader = call ptr addrspace(2) @air.get_read_sampler()
                 %both = call {<4 x float>, i8} @air.read_texture_2d.v4f32(ptr addrspace(1) %in, <2 x i32> <i32 1, i32 1>, i32 0, i32 0)
                 %last = extractvalue {<4 x float>, i8} %both, 0
                 %size = call i32 @air.get_array_size_texture_2d_array(ptr addrspace(1) %layers)
                 %width = call i32 @air.get_width_texture_2d(ptr addrspace(1) %in, i32 0)
-                %x = mul i32 %size, 4
+                %x = mul i32 %size, 5
                 %end = insertelement <2 x i32> zeroinitializer, i32 %x, i64 0
                 %sized = uitofp i32 %width to float
                 %factor = insertelement <4 x float> undef, float %sized, i64 0
@@ -299,11 +319,11 @@ class AirKernelTest extends TextureRig {
                 body.toString(),
                 Air.texture("in", 0, "texture2d", "float", "sample"),
                 Air.texture("out", 1, "texture2d", "float", "write"),
-                Air.texture("layers", 2, "texture2d_array", "float", "read"),
+                Air.texture("layers", 2, "texture2d_array", "float", "sample"),
                 Air.texture("volume", 3, "texture3d", "float", "sample"),
-                Air.texture("line", 4, "texture1d", "float", "read"),
+                Air.texture("line", 4, "texture1d", "float", "sample"),
                 sampler("bound", 1)));
-        Image out = image(flat(R_FLOAT, 13, 1));
+        Image out = image(flat(R_FLOAT, 16, 1));
         BackendSampler repeating =
                 own(device.newSampler(new SamplerState(false, SamplerState.Addressing.REPEAT, true)));
 
@@ -320,7 +340,39 @@ class AirKernelTest extends TextureRig {
                         image(shape(TextureKind.TEXTURE_3D, R_FLOAT, 1, 1, 2), 8, 9),
                         image(shape(TextureKind.TEXTURE_1D, R_FLOAT, 2, 1, 1), 2, 3)));
 
-        assertArrayEquals(new float[] {20, 30, 20, 35, 20, 1, 30, 35, 30, 7, 8.5f, 3, 80}, floats(texels(out)));
+        assertArrayEquals(
+                new float[] {20, 30, 20, 35, 20, 1, 30, 35, 30, 7, 8.5f, 3, 2.5f, 6, 9, 80}, floats(texels(out)));
+    }
+
+    @Test
+    void anArrayOfTexturesIsIndexedWhenTheKernelRunsAndATextureMayBeNull() throws Exception {
+        BackendPipeline pipeline = load(Air.module(
+                "",
+                """
+                %slot = getelementptr ptr addrspace(1), ptr %all, i32 %id
+                %own = load ptr addrspace(1), ptr %slot
+                %none = call ptr addrspace(1) @air.get_null_texture_2d()
+                %last = icmp eq i32 %id, 2
+                %texture = select i1 %last, ptr addrspace(1) %none, ptr addrspace(1) %own
+                %null = call i1 @air.is_null_texture_2d(ptr addrspace(1) %texture)
+                %texel = call <4 x i32> @air.read_texture_2d.u.v4i32(ptr addrspace(1) %texture, <2 x i32> zeroinitializer, i32 0)
+                %red = extractelement <4 x i32> %texel, i64 0
+                %result = select i1 %null, i32 -1, i32 %red
+                %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
+                store i32 %result, ptr addrspace(1) %to""",
+                Air.ints("out", 0),
+                new Air.Argument(
+                        "ptr %all",
+                        "'air.texture', 'air.location_index', i32 0, i32 3, 'air.read', 'air.arg_type_name',"
+                                + " 'array<texture2d<uint, read>, 3>', 'air.arg_name', 'all'"),
+                Air.ID));
+        Image first = image(flat(R_UINT, 1, 1), MemorySegment.ofArray(new int[] {70}));
+        Image second = image(flat(R_UINT, 1, 1), MemorySegment.ofArray(new int[] {80}));
+        BackendBuffer out = words(3);
+
+        run(pipeline, with(threads(3, 3), first, second, first), out);
+
+        assertArrayEquals(new int[] {70, 80, -1}, ints(out));
     }
 
     /** Computes A * transposed B + 2 I + 0.5, in which each thread then doubles its second element. */

@@ -58,10 +58,13 @@ class AirRefusalTest extends Rig {
         String module = Air.module("""
                 module asm ".section .init_array; .quad 1"
                 define i32 @__metal_simd(i32 %a, i32 %b, i32 %c) { ret i32 40 }
-                define i32 @memset() { ret i32 2 }""", """
+                define i32 @memset(ptr byval({i32, i32}) %copy) {
+                  store i32 9, ptr %copy
+                  ret i32 2
+                }""", """
                 %a = call i32 @__metal_simd(i32 1, i32 2, i32 3)
-                %b = call i32 @memset()
-                %unset = alloca i32
+                %unset = alloca {i32, i32}
+                %b = call i32 @memset(ptr byval({i32, i32}) %unset)
                 %c = load i32, ptr %unset
                 %far = add i32 %id, 1000001
                 %d = extractelement <2 x i32> <i32 100, i32 200>, i32 %far
@@ -89,6 +92,9 @@ class AirRefusalTest extends Rig {
         assertRefused(calls.toString(), "call void @f40()", "once its calls are inlined");
         assertRefused("", "%p = alloca " + "[1 x ".repeat(100) + "i8" + "]".repeat(100), "more than 64 deep");
         assertRefused("", "%p = alloca [2305843009213693952 x i64]", "array of more than");
+        assertRefused(
+                "define void @f(ptr byval([2305843009213693952 x i64]) %a) { ret void }",
+                "call void @f(ptr null)", "array of more than");
         assertRefused("", "%v = load [100000 x i64], ptr addrspace(1) %out", "a value of 800000 bytes");
         assertRefused(
                 "define void @again() { call void @again()\nret void }", "call void @again()", "recursive", "'again'");
@@ -130,16 +136,25 @@ class AirRefusalTest extends Rig {
     }
 
     @Test
-    void reflectionThatContradictsTheCodeIsRefused() throws Exception {
+    void aModuleThatContradictsItselfIsRefused() throws Exception {
+        assertRefused(
+                "define void @f(i32 %a) { ret void }", "call void @f(ptr null)", "calls 'f' with the wrong types");
         String sound = Air.module("", STORE, Air.ints("out", 0), Air.ID);
         Map<String, String> reasons = Map.of(
-                sound.replace("location_index\", i32 0", "location_index\", i32 31"), "in a table of 31",
+                sound.replace("location_index\", i32 0", "location_index\", i32 31"),
+                "in a table of 31",
                 sound.replace("location_index\", i32 0", "location_index\", i32 -1"),
-                        "in the place of a size or an index",
-                sound.replace("i32 %id", "float %id"), "the type float",
-                sound.replace("i32 %id", "i32 %id, i32 %more"), "2 parameters, and its code has 3",
-                sound.replace("ptr addrspace(1) %out", "ptr %out"), "'out' is no pointer",
-                sound.replace("!air.kernel", "!air.other"), "does not list it");
+                "in the place of a size or an index",
+                sound.replace("i32 %id", "float %id"),
+                "the type float",
+                sound.replace("i32 %id", "i32 %id, i32 %more"),
+                "2 parameters, and its code has 3",
+                sound.replace("ptr addrspace(1) %out", "ptr %out"),
+                "'out' is no pointer",
+                sound.replace("(ptr addrspace(1) %out", "(ptr addrspace(1) byval(i32) %out"),
+                "not to thread memory",
+                sound.replace("!air.kernel", "!air.other"),
+                "does not list it");
         for (Map.Entry<String, String> each : reasons.entrySet()) {
             assertMentions(refusalOf(Air.library(each.getKey())), "'k' is damaged", each.getValue());
         }
