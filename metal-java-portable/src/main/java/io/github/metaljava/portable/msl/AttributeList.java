@@ -4,6 +4,7 @@ import io.github.metaljava.portable.msl.Draft.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** One {@code [[...]]}. Metal's attributes become annotations, whose arguments clang evaluates and keeps in the IR. */
 final class AttributeList {
@@ -81,9 +82,13 @@ final class AttributeList {
             initialiseFunctionConstant(first);
         } else if (isAnnotated(name)) {
             annotate(first, last, name, ",");
+        } else if (draft.reads(first, "gnu", ":", ":")) {
+            draft.remove(first, first + 3);
+            draft.surround(first + 3, "__attribute__((", "");
+            draft.surround(last, "", "))");
         } else {
-            draft.surround(first, "[[", "");
-            draft.surround(last, "", "]]");
+            // The rest are hints, or for graphics. Clang would not take one that follows an annotation.
+            draft.remove(first, last + 1);
         }
     }
 
@@ -97,15 +102,23 @@ final class AttributeList {
 
     /** An initialiser that clang cannot evaluate stops it from folding the constant, or those derived from it. */
     private void initialiseFunctionConstant(int attribute) {
-        int semicolon = end;
-        while (!draft.token(semicolon).is(";")) {
-            if (draft.token(semicolon++).is("=")) {
+        int first = attribute;
+        while (!draft.is(first - 1, ";") && !draft.is(first - 1, "}") && !draft.is(first - 1, "{")) {
+            first--;
+        }
+        int name = start - 1;
+        int next = end + 1;
+        for (; !draft.is(next, ";") && !draft.is(next, ","); next = draft.endOfGroup(next) + 1) {
+            name = draft.isWord(next) ? next : name;
+            if (draft.is(next, "=")) {
                 draft.refuse(attribute, "a function constant cannot have an initializer");
             }
         }
-        String name =
-                draft.token(semicolon == end + 1 ? start - 1 : semicolon - 1).text();
+        IntStream.range(first, next).filter(i -> draft.is(i, "constexpr")).forEach(i -> draft.replace(i, ""));
         draft.surround(
-                semicolon, " = ::metal::__value_of_function_constant<decltype(::metal::__rvalue(" + name + "))>()", "");
+                next,
+                " = ::metal::__value_of_function_constant<decltype(::metal::__rvalue(" + draft.respelled(name, name + 1)
+                        + "))>()",
+                "");
     }
 }

@@ -4,6 +4,7 @@ import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.internal.spi.MslVersion;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 
@@ -16,6 +17,7 @@ final class Rewriter {
     static final String NOT_A_KEYWORD = "$msl";
 
     private static final Set<String> TAKE_ARGUMENTS = Set.of("alignas", "decltype", "__attribute__", "coherent");
+    private static final Set<String> CLASS_KEYS = Set.of("struct", "union");
     private static final Set<String> NOT_COMPUTE = Set.of("vertex", "fragment", "mesh", "object", "intersection");
     private static final Set<String> AFTER_VARIABLE = Set.of("[", ",", ";", "=", "{");
     private static final Set<String> NO_NEW_VARIABLE = Set.of("typedef", "using", "<", "=", "static", "operator", "*");
@@ -23,6 +25,7 @@ final class Rewriter {
     private final Draft draft;
     private final ThreadgroupVariables threadgroupVariables;
     private final BitSet atProgramScope = new BitSet();
+    private final Set<String> threadgroupAliases = new HashSet<>();
     private int parentheses;
     private int statementStart;
 
@@ -48,11 +51,13 @@ final class Rewriter {
                 rewriter.visit(i);
             }
         }
+        outline.routines().forEach(function -> StringLiterals.rewrite(draft, function));
         new KernelInputs(draft, outline).rewrite();
         Constructors.rewrite(draft, outline);
         MemberFunctions.rewrite(draft, outline);
         ThreadOverloads.rewrite(draft, outline);
         VectorWidths.rewrite(draft, outline);
+        NestedSwizzles.rewrite(draft, outline);
         if (!draft.errors().isEmpty()) {
             throw new CompileFailure(Culprit.SOURCE, String.join("\n", draft.errors()));
         }
@@ -114,6 +119,10 @@ final class Rewriter {
             default -> {
                 if (Qualifiers.isSpace(word)) {
                     qualifier(index);
+                } else if (index == statementStart
+                        && threadgroupAliases.contains(word)
+                        && declaresVariable(index, index + 2)) {
+                    threadgroupVariables.declareUninitialised(index);
                 }
             }
         }
@@ -140,6 +149,10 @@ final class Rewriter {
             }
         } else if (draft.is(index, Qualifiers.THREADGROUP) && declaresVariable(index, end)) {
             threadgroupVariables.declare(index, end - 1);
+        } else if (draft.is(index, Qualifiers.THREADGROUP) && (draft.is(end, ";") || draft.is(end, "["))) {
+            if (draft.is(statementStart, "using") || draft.is(statementStart, "typedef")) {
+                threadgroupAliases.add(draft.text(draft.is(statementStart, "using") ? statementStart + 1 : end - 1));
+            }
         }
     }
 
@@ -157,9 +170,10 @@ final class Rewriter {
     }
 
     /** Clang refuses an array parameter in an address space, although it is only a pointer. */
-    private void decayArrayParameter(int bracket) {
+    private void decayArrayParameter(int endOfName) {
+        int bracket = draft.reads(endOfName, "[", "[") ? draft.closing(endOfName) + 1 : endOfName;
         if (draft.is(bracket, "[") && !draft.is(bracket + 1, "[") && !draft.isRemoved(bracket)) {
-            draft.surround(bracket - 1, "(*", ")");
+            draft.surround(endOfName - 1, "(*", ")");
             draft.remove(bracket, draft.closing(bracket) + 1);
         }
     }
@@ -171,6 +185,9 @@ final class Rewriter {
                 || draft.reads(next, ":", ":")
                 || draft.reads(next - 1, ":", ":")
                 || (draft.is(next, "<") && draft.endOfGroup(next) > next)
+                || (draft.is(next, "{")
+                        && (CLASS_KEYS.contains(draft.text(next - 1)) || CLASS_KEYS.contains(draft.text(next - 2)))
+                        && draft.isWord(draft.closing(next) + 1))
                 || (draft.is(next, "(") && TAKE_ARGUMENTS.contains(draft.text(next - 1)))) {
             next = draft.endOfGroup(next) + 1;
         }

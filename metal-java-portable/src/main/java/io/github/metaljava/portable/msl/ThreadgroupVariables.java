@@ -17,6 +17,10 @@ final class ThreadgroupVariables {
         this.constructed = constructed;
     }
 
+    void declareUninitialised(int specifier) {
+        draft.surround(specifier, STATIC, "");
+    }
+
     void declare(int qualifier, int firstName) {
         int semicolon = firstName;
         boolean initialised = false;
@@ -28,7 +32,7 @@ final class ThreadgroupVariables {
                 && declarators.stream()
                         .noneMatch(each ->
                                 constructed.contains(draft.token(each.first()).place()))) {
-            draft.surround(qualifier, STATIC, "");
+            declareUninitialised(qualifier);
             return;
         }
         // The declaration stays, for its types and initial values, but the names come to mean shared storage.

@@ -61,6 +61,30 @@ class KernelInputTest extends Rig {
     }
 
     @Test
+    void attributesStandWhereverCppAllowsThem() throws Exception {
+        BackendLibrary library = library("""
+                static constant constexpr const int a [[function_constant(0)]], b [[function_constant(1)]];
+                [[function_constant(2)]] constant bool on;
+                struct [[gnu::aligned(32)]] Wide { int n; };
+                [[kernel, max_total_threads_per_threadgroup(2 * 32)]] void k(
+                        device int* out [[buffer(2), raster_order_group(0)]] [[maybe_unused]],
+                        constant int in [[buffer(1)]] [4],
+                        [[buffer(0)]] device Wide* wide,
+                        device int* extra [[buffer(3) function_constant(on)]]) {
+                    *out = is_function_constant_defined(a) + is_function_constant_defined(b) + is_function_constant_defined(on);
+                    *out += in[1] + sizeof(Wide);
+                }""");
+        BackendPipeline kernel = pipeline(library, "k");
+        BackendBuffer out = words(1);
+
+        run(kernel, threads(1, 1), words(8), intsOf(0, 5), out);
+
+        assertEquals(37, ints(out)[0]);
+        assertEquals(64, kernel.maxThreadsPerGroup());
+        assertEquals(List.of("in@1", "out@2", "wide@0"), slots(kernel));
+    }
+
+    @Test
     void graphicsCodeAndUnsupportedKernelsLeaveTheOtherKernelsUsable() throws Exception {
         BackendLibrary library = library("""
                 constant bool tinted [[function_constant(0)]];

@@ -97,6 +97,33 @@ class LanguageTest extends Rig {
     }
 
     @Test
+    void aSwizzleCanBeChangedInPart() throws Exception {
+        expect("struct Colour { float3 rgb; };", """
+                float4 v = in[0];
+                v.wzy.xz = float2(40, 20);
+                v.zx[one] += 10;
+                in->yw.y *= 2;
+                Colour c = {v.xyz};
+                c.rgb.b = in->w;
+                *(device float4*)out = float4(c.rgb, v.w);""", 11, 20, 8, 40);
+    }
+
+    @Test
+    void stringsAreConstantAndThreadgroupVariablesTakeEveryForm() throws Exception {
+        expect("""
+                int length(constant char* text) { int n = 0; while (text[n]) n++; return n; }
+                using Tile = threadgroup float[2];""", """
+                static_assert(true, "text");
+                char copy[] = "ab";
+                *out++ = length(one ? "four" "teen" : "no") + copy[one];
+                threadgroup union { int bits; float value; } shared;
+                Tile tile;
+                shared.bits = 0x40000000 * one;
+                tile[one] = shared.value;
+                *out++ = tile[1];""", 8 + 'b', 2);
+    }
+
+    @Test
     void packedVectorsHaveNoPaddingAndMixWithPlainOnes() throws Exception {
         expect("", """
                 device packed_float3* packed = (device packed_float3*)in;

@@ -1,0 +1,71 @@
+package io.github.metaljava.portable.msl;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Turns {@code v.zyx.xy = a} into {@code v.zy = a}. A swizzle here is a value, and cannot be changed in part. */
+final class NestedSwizzles {
+    private static final Pattern SWIZZLE = Pattern.compile("[xyzw]{1,4}|[rgba]{1,4}");
+    private static final String COMPONENTS = "xyzwrgba";
+
+    private final Draft draft;
+
+    /** The words in the declarations of members: a struct may have one called {@code rgb}. */
+    private final Set<String> declared = new HashSet<>();
+
+    private NestedSwizzles(Draft draft) {
+        this.draft = draft;
+    }
+
+    static void rewrite(Draft draft, Outline outline) {
+        NestedSwizzles swizzles = new NestedSwizzles(draft);
+        outline.structs().stream()
+                .flatMap(struct -> struct.fields().stream())
+                .forEach(field -> swizzles.declared.addAll(draft.texts(field.first(), field.end())));
+        for (int i = 0; i < draft.size(); i++) {
+            if ((draft.is(i - 1, ".") || draft.reads(i - 2, "-", ">")) && !draft.isRemoved(i)) {
+                swizzles.compose(i);
+            }
+        }
+    }
+
+    private void compose(int first) {
+        String picked = draft.text(first);
+        if (picked.length() < 2 || !SWIZZLE.matcher(picked).matches() || declared.contains(picked)) {
+            return;
+        }
+        int next = first + 1;
+        for (; draft.is(next, ".") && SWIZZLE.matcher(draft.text(next + 1)).matches(); next += 2) {
+            StringBuilder composed = new StringBuilder();
+            for (char component : draft.text(next + 1).toCharArray()) {
+                int position = COMPONENTS.indexOf(component) % 4;
+                if (position >= picked.length()) {
+                    return;
+                }
+                composed.append(picked.charAt(position));
+            }
+            picked = composed.toString();
+        }
+        if (draft.is(next, "[") && picked.length() > 1 && isAssignment(draft.closing(next) + 1)) {
+            // The subscript picks from the list of components, and that from the vector.
+            String positions = String.join(
+                    ", ",
+                    picked.chars()
+                            .mapToObj(each -> "" + COMPONENTS.indexOf(each) % 4)
+                            .toList());
+            draft.remove(first + 1, next);
+            draft.replace(first, "operator[]");
+            draft.replace(next, "(::metal::int" + picked.length() + "(" + positions + ")[");
+            draft.surround(draft.closing(next), "", ")");
+        } else if (next > first + 1 && isAssignment(next)) {
+            draft.remove(first + 1, next);
+            draft.replace(first, picked);
+        }
+    }
+
+    private boolean isAssignment(int operator) {
+        String start = String.join("", draft.texts(operator, operator + 3));
+        return start.matches("(=[^=]|[-+*/%&|^]=|<<=|>>=|\\+\\+|--).*");
+    }
+}
