@@ -147,25 +147,13 @@ public final class FrontEnd {
         }
     }
 
-    /** Puts the diagnostics of a failing step into the user's terms. */
     private byte[] readably(ArtifactCache.Maker step) throws CompileFailure, IOException {
         try {
             return step.make();
         } catch (CompileFailure failure) {
-            String log = Repair.withoutRanges(String.valueOf(failure.getMessage()))
-                    .replaceAll("(?m)^In file included from .*\\n", "")
-                    .replace(folder.subfolder(standardLibrary.folderName()) + "/", "")
-                    .replace(Rewriter.NOT_A_KEYWORD, "")
-                    .replace("__vectors::", "")
-                    .replace(KernelInputs.MEMBER, ".")
-                    .replace(
-                            "'annotate' attribute requires parameter 1 to be a constant expression",
-                            "on this device an attribute needs a constant expression, which a function constant is not")
-                    .replace("const " + AddressSpace.CONSTANT.attribute(), "constant");
-            for (AddressSpace space : AddressSpace.values()) {
-                log = log.replace(space.attribute(), space.toString());
-            }
-            throw new CompileFailure(failure.culprit(), log.strip());
+            Path headers = folder.subfolder(standardLibrary.folderName());
+            throw new CompileFailure(
+                    failure.culprit(), Diagnostics.readable(String.valueOf(failure.getMessage()), headers));
         }
     }
 

@@ -2,6 +2,7 @@ package io.github.metaljava.portable.msl;
 
 import io.github.metaljava.portable.msl.Draft.Span;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ final class Outline {
     private final List<Routine> functions = new ArrayList<>();
     private final List<Struct> structs = new ArrayList<>();
     private final List<Span> variables = new ArrayList<>();
+    private final List<Span> instantiations = new ArrayList<>();
     private int depth;
 
     /**
@@ -49,6 +51,17 @@ final class Outline {
     List<Routine> routines() {
         return Stream.concat(functions.stream(), structs.stream().flatMap(struct -> struct.members().stream()))
                 .toList();
+    }
+
+    /** Returns the functions that are certainly no kernels. A template may become one where it is instantiated. */
+    List<Routine> plainFunctions() {
+        Set<String> words = new HashSet<>();
+        Stream.concat(
+                        instantiations.stream(),
+                        functions.stream().map(each -> new Span(each.specifiers(), each.opening())))
+                .filter(each -> draft.contains(each.first(), each.end(), "kernel"))
+                .forEach(each -> words.addAll(draft.texts(each.first(), each.end())));
+        return routines().stream().filter(each -> !words.contains(each.name())).toList();
     }
 
     List<Struct> structs() {
@@ -99,7 +112,9 @@ final class Outline {
             }
         }
         int end = semicolon(next);
-        if (variable) {
+        if (draft.is(specifiers, "template")) {
+            instantiations.add(new Span(specifiers, end));
+        } else if (variable) {
             scope.fields().add(new Span(specifiers, end));
         }
         return end;

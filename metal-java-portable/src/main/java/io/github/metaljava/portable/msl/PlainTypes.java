@@ -16,6 +16,9 @@ final class PlainTypes {
     private static final Pattern BUILT_IN_TEMPLATE =
             Pattern.compile("array|vec|packed_vec|matrix|atomic|texture[123]d(_array)?");
 
+    private static final Set<String> KEYWORDS =
+            Set.of("void", "bool", "char", "short", "int", "long", "unsigned", "half", "float");
+
     /** After any other word, a name is being declared. */
     private static final Set<String> BEFORE_TYPE = Set.of(
             "struct",
@@ -93,6 +96,9 @@ final class PlainTypes {
     }
 
     private boolean isDeclaredHere(int name) {
+        if (KEYWORDS.contains(draft.text(name)) || draft.isWord(name + 1)) {
+            return false;
+        }
         String before = draft.text(name - 1);
         if (before.equals("class")) {
             return draft.is(name - 2, "<") || draft.is(name - 2, ",");

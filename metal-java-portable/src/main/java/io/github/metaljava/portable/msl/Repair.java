@@ -24,8 +24,11 @@ final class Repair {
     private static final String RVALUE = "::metal::__rvalue(";
 
     /** A {@code ?:} between structs in different address spaces. */
-    private static final Pattern CONDITIONAL =
-            Pattern.compile(RANGE + RANGE + ": error: incompatible operand types \\((.*address_space.*)\\)");
+    private static final Pattern CONDITIONAL = Pattern.compile(RANGE + RANGE + ": error: incompatible operand types");
+
+    /** A {@code ?:} between a packed vector and a plain one, each of which converts to the other. */
+    private static final Pattern PACKED =
+            Pattern.compile(RANGE + RANGE + ": error: conditional expression is ambiguous.*packed_");
 
     private static final Pattern CAST =
             Pattern.compile(RANGE + ": error: [\\w -]+ from (?=.*_Float16)(?=.*__bf16).* is not allowed");
@@ -71,10 +74,8 @@ final class Repair {
     /** Returns the mended source, or nothing if the log reports nothing that can be mended. */
     static Optional<String> attempt(String source, String log) {
         Repair repair = new Repair(source);
-        each(CONDITIONAL, log, found -> {
-            repair.range(found, 1).ifPresent(range -> repair.wrap(range, RVALUE, ")"));
-            repair.range(found, 5).ifPresent(range -> repair.wrap(range, RVALUE, ")"));
-        });
+        each(CONDITIONAL, log, found -> repair.wrapBoth(found, RVALUE));
+        each(PACKED, log, found -> repair.wrapBoth(found, "::metal::__unpacked("));
         each(
                 CAST,
                 log,
@@ -113,6 +114,11 @@ final class Repair {
         return CONSTRUCTED.matcher(log).results().map(found -> found.group(1)).collect(Collectors.toSet());
     }
 
+    private void wrapBoth(MatchResult operands, String call) {
+        range(operands, 1).ifPresent(range -> wrap(range, call, ")"));
+        range(operands, 5).ifPresent(range -> wrap(range, call, ")"));
+    }
+
     private void operate(Range left, Range right) {
         Matcher swizzle = SWIZZLE.matcher(source).region(left.start(), left.end());
         Matcher operator = COMPOUND.matcher(source).region(left.end(), Math.max(left.end(), right.start()));
@@ -135,9 +141,12 @@ final class Repair {
         }
     }
 
-    /** Each instantiation of a template reports the same range again. */
+    /** Each instantiation of a template reports the same range again, and so does a mistake that was not mended. */
     private void wrap(Range range, String opening, String closing) {
-        wrappers.computeIfAbsent(range.start(), _ -> new TreeMap<>()).put(range.end(), new Wrapper(opening, closing));
+        if (!source.startsWith(opening, range.start()) || !source.startsWith(closing, range.end() - closing.length())) {
+            wrappers.computeIfAbsent(range.start(), _ -> new TreeMap<>())
+                    .put(range.end(), new Wrapper(opening, closing));
+        }
     }
 
     private Optional<Range> range(MatchResult found, int group) {

@@ -8,6 +8,8 @@ import java.util.Set;
 /** Refuses the parts of C++ that MSL leaves out. Where tokens alone leave a doubt, the program is taken. */
 final class Restrictions {
     private static final MslVersion WITH_LAMBDAS = new MslVersion(3, 2);
+    private static final MslVersion WITH_GLOBAL_POSITIONS = new MslVersion(3, 1);
+    private static final MslVersion WITH_GLOBAL_BINDINGS = new MslVersion(3, 2);
 
     private static final Map<String, String> KEYWORDS = Map.ofEntries(
             Map.entry("double", "'double' is"),
@@ -48,10 +50,13 @@ final class Restrictions {
             }
         }
         outline.variables().forEach(restrictions::programScope);
+        outline.variables().forEach(variable -> restrictions.input(variable, language));
+        outline.routines().stream()
+                .filter(each -> !draft.isRemoved(each.start()))
+                .forEach(restrictions::staticVariables);
         outline.functions().stream()
                 .filter(each -> each.name().equals("main") && each.owner().isEmpty())
-                .filter(each -> draft.contains(each.start(), each.opening(), "kernel"))
-                .forEach(each -> draft.refuse(each.opening() - 1, "a kernel cannot be called 'main'"));
+                .forEach(each -> draft.refuse(each.opening() - 1, "a function cannot be called 'main'"));
     }
 
     private void keyword(int index) {
@@ -99,6 +104,34 @@ final class Restrictions {
                     next,
                     (pointer ? "pointer" : "reference") + " type must have explicit address space qualifier:"
                             + " device, constant, threadgroup or thread");
+        }
+    }
+
+    private void staticVariables(Routine function) {
+        for (int i = function.tail(); i < function.end(); i++) {
+            if (draft.is(i, "static") && Set.of("{", "}", ";").contains(draft.text(i - 1))) {
+                int name = types.endOf(i + 1) + 1;
+                if (name > 0 && Set.of("=", ";", "[", ",").contains(draft.text(name + 1))) {
+                    draft.refuse(name, "variables in function scope cannot be declared static");
+                }
+            }
+        }
+    }
+
+    private void input(Span variable, MslVersion language) {
+        for (int i = variable.first(); i < variable.end(); i++) {
+            if (draft.reads(i, "[", "[")) {
+                String attribute = draft.text(i + 2);
+                boolean binding =
+                        Set.of("buffer", "threadgroup", "texture", "sampler").contains(attribute);
+                MslVersion first = binding ? WITH_GLOBAL_BINDINGS : WITH_GLOBAL_POSITIONS;
+                if ((binding || ThreadAttribute.named(attribute).isPresent()) && language.compareTo(first) < 0) {
+                    draft.refuse(
+                            i + 2,
+                            "[[" + attribute + "]] at program scope needs MSL " + first
+                                    + ", but this is compiled as MSL " + language);
+                }
+            }
         }
     }
 

@@ -25,6 +25,7 @@ final class Rewriter {
     private final Draft draft;
     private final ThreadgroupVariables threadgroupVariables;
     private final BitSet atProgramScope = new BitSet();
+    private final BitSet outsideKernels = new BitSet();
     private final Set<String> threadgroupAliases = new HashSet<>();
     private int parentheses;
     private int statementStart;
@@ -32,6 +33,8 @@ final class Rewriter {
     private Rewriter(Draft draft, Outline outline, Set<String> constructed) {
         this.draft = draft;
         this.threadgroupVariables = new ThreadgroupVariables(draft, constructed);
+        outline.plainFunctions()
+                .forEach(function -> outsideKernels.set(function.tail(), Math.max(function.tail(), function.end())));
         outline.variables().forEach(variable -> atProgramScope.set(variable.first(), variable.end()));
     }
 
@@ -148,6 +151,12 @@ final class Rewriter {
                 decayArrayParameter(end);
             }
         } else if (draft.is(index, Qualifiers.THREADGROUP) && declaresVariable(index, end)) {
+            if (outsideKernels.get(index)) {
+                draft.refuse(
+                        end - 1,
+                        "only a kernel can declare a variable in the threadgroup address space: declare '"
+                                + draft.text(end - 1) + "' there, and pass a pointer to it");
+            }
             threadgroupVariables.declare(index, end - 1);
         } else if (draft.is(index, Qualifiers.THREADGROUP) && (draft.is(end, ";") || draft.is(end, "["))) {
             if (draft.is(statementStart, "using") || draft.is(statementStart, "typedef")) {

@@ -6,6 +6,9 @@ import java.util.Set;
 
 /** Turns a variable in {@code threadgroup} into one static variable for the whole group. */
 final class ThreadgroupVariables {
+    /** Starts the name under which a declaration is kept for its type and its initial value. */
+    static final String MODEL = "__model_of_";
+
     private static final String STATIC = "static __attribute__((loader_uninitialized)) ";
 
     private final Draft draft;
@@ -39,7 +42,7 @@ final class ThreadgroupVariables {
         draft.replace(qualifier, initialised ? "" : "typedef");
         for (Span declarator : declarators) {
             String name = draft.text(declarator.first());
-            String model = "__model_of_" + name;
+            String model = MODEL + name;
             String type = initialised ? "decltype(" + model + ")" : model;
             draft.replace(declarator.first(), model);
             draft.surround(

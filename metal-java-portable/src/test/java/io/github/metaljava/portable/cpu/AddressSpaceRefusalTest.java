@@ -85,6 +85,11 @@ class AddressSpaceRefusalTest extends Rig {
                 void c() { goto end; end:; } // refused: 'goto'
                 void d() { throw 1; } // refused: exceptions
                 unsigned long long e(); // refused: 'long long'
+                void g() { static int n = 0; } // refused: cannot be declared static
+                void h() { static constexpr int n = 0; struct L { static int f(); }; }
+                void i() { threadgroup float shared[4]; } // refused: declare 'shared' there
+                template <typename T> void j() { threadgroup T shared[4]; }
+                template [[host_name("j")]] [[kernel]] decltype(j<int>) j<int>;
                 long int f() { return 1LL; }
                 kernel void main() {} // refused: 'main'""");
     }
@@ -115,13 +120,18 @@ class AddressSpaceRefusalTest extends Rig {
     }
 
     @Test
-    void lambdasNeedTheVersionThatBroughtThem() throws Exception {
-        String source = "kernel void k(device int* p) { int a[] = {p[0]}; *p = [&](int n) { return a[0] + n; }(1); }";
+    void newerFeaturesNeedTheVersionThatBroughtThem() throws Exception {
+        String source = """
+                uint i [[thread_position_in_grid]];
+                device int* constant p [[buffer(0)]];
+                kernel void k() { int a[] = {p[0]}; p[i] = [&](int n) { return a[0] + n; }(1); }""";
 
         assertEquals(List.of("k"), library(source).kernelNames());
-        CompileRequest older = new CompileRequest(source, new MslVersion(3, 1), FloatMath.FAST);
+        CompileRequest older = new CompileRequest(source, new MslVersion(3, 0), FloatMath.FAST);
         assertMentions(
                 assertThrows(CompileFailure.class, () -> device.compile(older)).getMessage(),
-                ":1:55: error: lambda expressions need MSL 3.2");
+                ":1:10: error: [[thread_position_in_grid]] at program scope needs MSL 3.1",
+                ":2:26: error: [[buffer]] at program scope needs MSL 3.2",
+                ":3:44: error: lambda expressions need MSL 3.2");
     }
 }

@@ -124,6 +124,14 @@ class LanguageTest extends Rig {
     }
 
     @Test
+    void aConditionalMixesAddressSpacesAndPacking() throws Exception {
+        expect("template <typename T> struct Box { T v; }; constant Box<float> spare = {9};", """
+                device packed_float3* packed = (device packed_float3*)in;
+                *out++ = (one ? packed[1] : -packed[0]).x;
+                *out++ = (one > 1 ? *(device Box<float>*)in : spare).v;""", 4, 9);
+    }
+
+    @Test
     void packedVectorsHaveNoPaddingAndMixWithPlainOnes() throws Exception {
         expect("", """
                 device packed_float3* packed = (device packed_float3*)in;
@@ -231,13 +239,15 @@ class LanguageTest extends Rig {
                 #define INSTANTIATE(T, N) template [[host_name("scale_" #T)]] [[kernel]] decltype(scale<T, N>) scale<T, N>;
                 INSTANTIATE(float, 3)
                 template [[host_name("pairs")]] kernel void scale<int2, 5>(device int2*, uint);
+                template <typename P> kernel void read(P in) {}
+                template [[host_name("fixed")]] [[kernel]] decltype(read<constant int&>) read<constant int&>;
                 namespace inner { kernel void plain() {} }""");
         BackendBuffer data = intsOf(1, 2, 3, 4);
 
         run(pipeline(library, "pairs"), threads(2, 2), data);
 
         assertArrayEquals(new int[] {5, 10, 15, 20}, ints(data));
-        assertEquals(Set.of("scale_float", "pairs", "inner::plain"), Set.copyOf(library.kernelNames()));
+        assertEquals(Set.of("scale_float", "pairs", "fixed", "inner::plain"), Set.copyOf(library.kernelNames()));
     }
 
     @Test
