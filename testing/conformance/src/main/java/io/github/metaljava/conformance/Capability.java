@@ -19,6 +19,7 @@ enum Capability {
     ARGUMENT_BUFFERS,
     MATRIX_MULTIPLICATION,
     NATIVE_HANDLES,
+    CAPTURE,
     READ_WRITE_TEXTURES,
     /** A real GPU does not notice an access outside a buffer, and it may harm other programs there. */
     OVERRUN_DETECTION;
@@ -38,6 +39,7 @@ enum Capability {
             case ARGUMENT_BUFFERS -> device.supports(DeviceFeature.ARGUMENT_BUFFERS);
             case MATRIX_MULTIPLICATION -> device.supports(DeviceFeature.MATRIX_MULTIPLICATION);
             case NATIVE_HANDLES -> device.supports(DeviceFeature.NATIVE_HANDLES);
+            case CAPTURE -> device.supports(DeviceFeature.CAPTURE);
             case READ_WRITE_TEXTURES -> device.supportsReadWrite(PixelFormat.R32_FLOAT);
             case OVERRUN_DETECTION -> device.id().equals("cpu");
         };

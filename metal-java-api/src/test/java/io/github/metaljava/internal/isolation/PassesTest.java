@@ -1,0 +1,82 @@
+package io.github.metaljava.internal.isolation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.spi.ConstantValue;
+import io.github.metaljava.internal.spi.FunctionConstant;
+import io.github.metaljava.internal.spi.MslVersion;
+import io.github.metaljava.internal.spi.ReflectedType;
+import io.github.metaljava.internal.spi.Scalar;
+import io.github.metaljava.internal.spi.TensorShape;
+import java.io.File;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PassesTest {
+    private static final Trial SOURCE = source("a", 0, CompileRequest.FloatMath.SAFE);
+    private static final Trial PACKAGE = Trial.ofPackage(Path.of("/here"), "1");
+
+    @TempDir
+    Path folder;
+
+    private static Trial source(String text, int minor, CompileRequest.FloatMath math) {
+        return Trial.ofSource(new CompileRequest(text, new MslVersion(3, minor), math));
+    }
+
+    private static ConstantValue constant(String name, int value) {
+        return new ConstantValue(
+                new FunctionConstant(name, 0, new ReflectedType.Numeric(Scalar.INT, 1, 1), true),
+                MemorySegment.ofArray(new int[] {value}));
+    }
+
+    private static TensorShape tensor(Scalar scalar, Long... sides) {
+        return new TensorShape(scalar, List.of(sides));
+    }
+
+    @Test
+    void aPassCountsOnlyForTheSameContentOnTheSameSystem() {
+        Passes passes = new Passes(folder, "24A");
+        for (Trial trial : List.of(
+                SOURCE,
+                source("b", 0, CompileRequest.FloatMath.SAFE),
+                source("a", 1, CompileRequest.FloatMath.SAFE),
+                source("a", 0, CompileRequest.FloatMath.FAST),
+                SOURCE.thenPipeline("k", List.of()),
+                SOURCE.thenPipeline("l", List.of()),
+                SOURCE.thenPipeline("k", List.of(constant("m", 1), constant("n", 2))),
+                SOURCE.thenPipeline("k", List.of(constant("m", 2), constant("n", 1))),
+                PACKAGE,
+                PACKAGE.thenRun(List.of(tensor(Scalar.INT, 1L, 23L))),
+                PACKAGE.thenRun(List.of(tensor(Scalar.INT, 12L, 3L))),
+                PACKAGE.thenRun(List.of(tensor(Scalar.UINT, 12L, 3L))))) {
+            assertFalse(passes.contains(trial));
+            passes.add(trial);
+            assertTrue(new Passes(folder, "24A").contains(trial));
+            assertFalse(new Passes(folder, "24B").contains(trial));
+        }
+        assertTrue(passes.contains(SOURCE.thenPipeline("k", List.of(constant("n", 2), constant("m", 1)))));
+        assertTrue(passes.contains(Trial.ofPackage(Path.of("/there"), "1")));
+    }
+
+    @Test
+    void trimmingKeepsWhatWasUsedLast() throws IOException {
+        Passes passes = new Passes(folder, "24A");
+        passes.add(SOURCE);
+        passes.add(PACKAGE);
+        for (File file : folder.toFile().listFiles()) {
+            assertTrue(file.setLastModified(1000));
+        }
+        passes.contains(SOURCE);
+
+        passes.trim(1);
+
+        assertEquals(List.of(true, false), List.of(passes.contains(SOURCE), passes.contains(PACKAGE)));
+    }
+}
