@@ -129,7 +129,7 @@ class GraphPackageTest {
         Path elsewhere = Files.write(root.resolve("blob"), new byte[] {'M', 'L', (byte) 0xEF, 'R', 15});
         Files.createSymbolicLink(folder.resolve("linked.mpsgraph"), elsewhere);
         Files.writeString(folder.resolve("._linked.mpsgraph"), "\0\0\0\0");
-        Files.writeString(folder.resolve("reflection.fb"), "another schema ".repeat(4));
+        Files.writeString(folder.resolve("reflection.fb"), "another schema ".repeat(8));
         assertSound();
     }
 

@@ -14,7 +14,7 @@ final class ReflectionFile {
     private static final String KIND = "mpsgraph";
 
     /** The kind has come by here in every file that was seen. */
-    private static final int HEAD_BYTES = 48;
+    private static final int HEAD_BYTES = 64;
 
     private static final int ROOT_KIND = 1;
     private static final int ROOT_FUNCTIONS = 2;
