@@ -351,6 +351,7 @@ public final class Device extends Allocator implements AutoCloseable {
      */
     public Sampler newSampler(SamplerDescriptor descriptor) {
         SamplerState state = Objects.requireNonNull(descriptor, "descriptor").state;
+        context.require(DeviceFeature.TEXTURES, "Keep the texels in a buffer, or use another device.");
         return create(
                 "sampler",
                 () -> context.backend.newSampler(state),

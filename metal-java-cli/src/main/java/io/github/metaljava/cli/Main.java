@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
             DoctorCommand.class,
             CheckCommand.class,
             InspectCommand.class,
+            PrecompileCommand.class,
             ReplayCommand.class,
             ReduceCommand.class
         })

@@ -55,7 +55,7 @@ final class SourceOptions {
             names = "--constant",
             paramLabel = "NAME=VALUE",
             description =
-                    "Set a function constant, such as tile=16, fused=true or scale=0.5,2. A required one that is not"
+                    "Set a function constant, such as tile=16, fused=true or scale=0.5,2. To check, a required one that is not"
                             + " set is 1 or true.")
     Map<String, String> constants = new TreeMap<>();
 

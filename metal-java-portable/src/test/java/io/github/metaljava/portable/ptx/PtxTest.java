@@ -86,7 +86,12 @@ class PtxTest {
         Ptx general = program.build("staged", List.of(), Variant.GENERAL);
 
         assertEquals(
-                List.of(Passing.READ_ADDRESS, Passing.ADDRESS, Passing.VALUE, Passing.READ_ADDRESS, Passing.THREADGROUP),
+                List.of(
+                        Passing.READ_ADDRESS,
+                        Passing.ADDRESS,
+                        Passing.VALUE,
+                        Passing.READ_ADDRESS,
+                        Passing.THREADGROUP),
                 fast.signature().slots().stream().map(Slot::passing).toList());
         assertEquals(fast.signature().slots(), general.signature().slots());
         for (String wanted : List.of("ld.global.nc.v4", "st.shared.v4", "fma.rn.f32", "ex2.approx")) {
@@ -121,7 +126,8 @@ class PtxTest {
 
     @Test
     void applesLimitOnThreadgroupMemoryIsKept() {
-        String message = assertThrows(CompileFailure.class, () -> fast("hoarding")).getMessage();
+        String message =
+                assertThrows(CompileFailure.class, () -> fast("hoarding")).getMessage();
 
         assertTrue(message.contains("32772 bytes of threadgroup memory"), message);
     }

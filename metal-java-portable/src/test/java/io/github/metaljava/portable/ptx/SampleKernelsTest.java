@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,27 +33,37 @@ class SampleKernelsTest {
     private static final Pattern INCLUDE = Pattern.compile("(?m)^#include \"(.*)\"");
 
     /** What the samples' Java code would define on a GPU. */
-    private static final String MACROS = "SIMD_REDUCTIONS=1 PARTIALS=32 CHUNK=256 KEPT=4 SIDE=16 ELEMENT=float TRANSPOSE_A=0 TRANSPOSE_B=0";
+    private static final String MACROS =
+            "SIMD_REDUCTIONS=1 PARTIALS=32 CHUNK=256 KEPT=16 SIDE=16 ELEMENT=float TRANSPOSE_A=0 TRANSPOSE_B=0";
+
+    private static final Map<String, String> FURTHER_MACROS =
+            Map.of("half_gemm.metal", " TILE=64 THREADS=128", "matmul.metal", " TILE=16");
 
     static List<Path> files() throws IOException {
         try (Stream<Path> all = Files.walk(Path.of(System.getProperty("project.root"), "samples/src/main/resources"))) {
-            return all.filter(file -> file.toString().endsWith(".metal")).sorted().toList();
+            return all.filter(file -> file.toString().endsWith(".metal"))
+                    .sorted()
+                    .toList();
         }
     }
 
     private static String withHeaders(Path file, Set<Path> seen) {
         String text = seen.add(file.normalize()) ? assertDoesNotThrow(() -> Files.readString(file)) : "";
-        return INCLUDE.matcher(text).replaceAll(include -> Matcher.quoteReplacement(withHeaders(file.resolveSibling(include.group(1)), seen)));
+        return INCLUDE.matcher(text)
+                .replaceAll(
+                        include -> Matcher.quoteReplacement(withHeaders(file.resolveSibling(include.group(1)), seen)));
     }
 
     @ParameterizedTest
     @MethodSource("files")
     void everyKernelCompilesToPtx(Path file) throws Exception {
-        String macros = Stream.of((MACROS + (file.endsWith("half_gemm.metal") ? " TILE=64 THREADS=128" : " TILE=16")).split(" "))
+        String macros = Stream.of(
+                        (MACROS + FURTHER_MACROS.getOrDefault(file.getFileName().toString(), "")).split(" "))
                 .map(macro -> "#define " + macro.replace('=', ' ') + "\n")
                 .collect(Collectors.joining());
         Program program = PtxCompiler.shared()
-                .compile(new CompileRequest(macros + withHeaders(file, new HashSet<>()), new MslVersion(3, 2), FloatMath.SAFE));
+                .compile(new CompileRequest(
+                        macros + withHeaders(file, new HashSet<>()), new MslVersion(3, 2), FloatMath.SAFE));
 
         assertFalse(program.kernelNames().isEmpty());
         for (String kernel : program.kernelNames()) {
@@ -63,7 +74,9 @@ class SampleKernelsTest {
             try {
                 ptx = program.build(kernel, values, Variant.FAST).text();
             } catch (CompileFailure e) {
-                assertTrue(file.endsWith("blur.metal") && e.getMessage().contains("DeviceFeature.TEXTURES"), e.getMessage());
+                assertTrue(
+                        file.endsWith("blur.metal") && e.getMessage().contains("DeviceFeature.TEXTURES"),
+                        e.getMessage());
                 continue;
             }
             assertTrue(ptx.contains(".entry " + Signature.ENTRY), kernel);

@@ -38,14 +38,20 @@ class FormatTest {
 
     private static String name(String suffix) throws IOException {
         try (Stream<Path> files = Files.list(SHIPPED.resolve(Origin.FOLDER))) {
-            return Origin.FOLDER + files.map(file -> file.getFileName().toString()).filter(file -> file.endsWith(suffix)).findFirst().orElseThrow();
+            return Origin.FOLDER
+                    + files.map(file -> file.getFileName().toString())
+                            .filter(file -> file.endsWith(suffix))
+                            .findFirst()
+                            .orElseThrow();
         }
     }
 
     private static byte[] resealed(byte[] file) {
         CRC32 checksum = new CRC32();
         checksum.update(file, 0, file.length - 4);
-        return ByteBuffer.wrap(file).putInt(file.length - 4, (int) checksum.getValue()).array();
+        return ByteBuffer.wrap(file)
+                .putInt(file.length - 4, (int) checksum.getValue())
+                .array();
     }
 
     @Test
@@ -56,10 +62,18 @@ class FormatTest {
         KernelFile scale = KernelFile.read(name(".kernel"), kernel);
 
         assertEquals(
-                Map.of("left_out", List.of(), "scale", List.of(new FunctionConstant("FACTOR", 3, new ReflectedType.Numeric(Scalar.INT, 1, 1), true))),
+                Map.of(
+                        "left_out",
+                        List.of(),
+                        "scale",
+                        List.of(new FunctionConstant("FACTOR", 3, new ReflectedType.Numeric(Scalar.INT, 1, 1), true))),
                 kernels.kernels());
-        assertEquals(List.of("rows", "target"), scale.signature().bindings().stream().map(Binding::name).toList());
-        assertEquals(List.of(new Slot(Passing.READ_ADDRESS, 0, 0), new Slot(Passing.VALUE, 1, 16)), scale.signature().slots());
+        assertEquals(
+                List.of("rows", "target"),
+                scale.signature().bindings().stream().map(Binding::name).toList());
+        assertEquals(
+                List.of(new Slot(Passing.READ_ADDRESS, 0, 0), new Slot(Passing.VALUE, 1, 16)),
+                scale.signature().slots());
         assertArrayEquals(library, kernels.write(name(".library")));
         assertArrayEquals(kernel, scale.write(name(".kernel")));
     }
@@ -78,7 +92,12 @@ class FormatTest {
                 assertThrows(IOException.class, () -> KernelFile.read(name, resealed(cut)));
             }
             try {
-                assertEquals(2, KernelFile.read(name, resealed(changed)).signature().slots().size());
+                assertEquals(
+                        2,
+                        KernelFile.read(name, resealed(changed))
+                                .signature()
+                                .slots()
+                                .size());
             } catch (IOException e) {
                 assertTrue(e.getMessage().startsWith("it"), e.getMessage());
             }
@@ -92,10 +111,15 @@ class FormatTest {
         file[11] = 2;
         Files.createDirectories(folder.resolve(Origin.FOLDER));
         Files.write(folder.resolve(name), file);
-        Origin origin = new Origin(name.substring(Origin.FOLDER.length(), name.lastIndexOf('.')), _ -> fail("compiled"));
+        Origin origin =
+                new Origin(name.substring(Origin.FOLDER.length(), name.lastIndexOf('.')), _ -> fail("compiled"));
 
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, null)) {
-            String message = assertThrows(CompileFailure.class, () -> new Catalogue(List.of(loader), () -> fail("compiled")).find(origin)).getMessage();
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()}, null)) {
+            String message = assertThrows(
+                            CompileFailure.class,
+                            () -> new Catalogue(List.of(loader), () -> fail("compiled")).find(origin))
+                    .getMessage();
             assertTrue(message.contains(name) && message.contains("format version 2"), message);
         }
     }
@@ -121,6 +145,9 @@ class FormatTest {
     void theKeysOfTheMultiplicationKernelsStay() throws IOException {
         assertEquals(
                 List.of("20e38f91", "240fabeb", "2e074a5f", "6f1554a2"),
-                Multiplier.requestsForGpu().stream().map(request -> Origin.of(request).key().substring(0, 8)).sorted().toList());
+                Multiplier.requestsForGpu().stream()
+                        .map(request -> Origin.of(request).key().substring(0, 8))
+                        .sorted()
+                        .toList());
     }
 }
