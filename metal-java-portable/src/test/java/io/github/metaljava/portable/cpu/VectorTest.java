@@ -28,6 +28,7 @@ class VectorTest extends ExpressionRig {
                 float3(9, v.wz) => 9 4 3
                 packed_short4(short2(v.xy), 7, 8) => 1 2 7 8
                 float4{v.y, 5} => 2 5 0 0
+                vector_uint2(v.zw) => 3 4
                 float3() => 0 0 0
                 int4(v * -1.7) => -1 -3 -5 -6
                 static_cast<uchar2>(int2(257, -one)) => 1 255

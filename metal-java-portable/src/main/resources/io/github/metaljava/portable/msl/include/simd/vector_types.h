@@ -2,7 +2,7 @@
 #ifndef __METAL_PRECOMPILING__
 
 #define __SIMD_VECTOR(name) \
-  typedef ::name simd_##name, vector_##name; \
+  typedef ::name simd_##name; \
   namespace simd { using ::name; }
 #define __SIMD_VECTORS(scalar) \
   typedef scalar simd_##scalar##1; \
