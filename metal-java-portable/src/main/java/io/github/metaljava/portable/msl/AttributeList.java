@@ -55,6 +55,15 @@ final class AttributeList {
                 draft.replace(attribute.end(), "");
             }
         }
+        if (draft.reads(end + 1, ")", "[") && !draft.is(end + 3, "[")) {
+            // In "T (&name [[buffer(0)]])[4]", clang wants it after the whole declarator.
+            int last = end + 1;
+            while (draft.is(last + 1, "[")) {
+                last = draft.closing(last + 1);
+            }
+            draft.surround(last, "", " " + draft.respelled(start, end + 1));
+            draft.remove(start, end + 1);
+        }
     }
 
     /** Apple's compiler needs no comma between two attributes. */

@@ -63,18 +63,30 @@ public final class FrontEnd {
     }
 
     public MslLibrary compile(CompileRequest request) throws CompileFailure, IOException {
-        List<String> preprocessing = join(LANGUAGE, macros(request.language(), request.math()));
-        byte[] preprocessed = cache.get(key(preprocessing, request.source()), () -> {
-            String headers = standardLibrary.install(folder).toString();
-            List<String> arguments = join(preprocessing, List.of("-E", "-I", headers, "-include", "metal_types"));
-            return readably(() -> tools.clang(arguments, request.source(), Culprit.SOURCE));
-        });
-        String text = new String(preprocessed, UTF_8);
+        String text = preprocess(request);
         String source = Rewriter.rewrite(text, request.language(), Set.of());
         byte[] ir = cache.get(
                 key(join(TRANSLATION, CODE_GENERATION), source),
                 () -> readably(() -> checked(translate(text, request.language(), source))));
         return new MslLibrary(new IrModule(new String(ir, UTF_8)), request.math());
+    }
+
+    private String preprocess(CompileRequest request) throws CompileFailure, IOException {
+        List<String> options = join(LANGUAGE, macros(request.language(), request.math()));
+        Optional<PlainSource> plain = PlainSource.of(request.source(), standardLibrary.macros())
+                .filter(each -> standardLibrary.provides(each.includes()));
+        return plain.isPresent()
+                ? preprocess(options, plain.get().includes()) + plain.get().body()
+                : preprocess(options, request.source());
+    }
+
+    private String preprocess(List<String> options, String source) throws CompileFailure, IOException {
+        byte[] preprocessed = cache.get(key(options, source), () -> {
+            String headers = standardLibrary.install(folder).toString();
+            List<String> arguments = join(options, List.of("-E", "-I", headers, "-include", "metal_types"));
+            return readably(() -> tools.clang(arguments, source, Culprit.SOURCE));
+        });
+        return new String(preprocessed, UTF_8);
     }
 
     private static List<String> macros(MslVersion language, FloatMath math) {

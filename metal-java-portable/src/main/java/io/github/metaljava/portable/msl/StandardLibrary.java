@@ -9,19 +9,28 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The headers of the standard library, which ship as resources and which clang needs as files. */
 public final class StandardLibrary {
     static final String PRELUDE = "__metal_prelude";
     private static final String INCLUDE = "#include <";
+    private static final Pattern DEFINE = Pattern.compile("# *define +(\\w+)");
 
     private final Map<String, String> headers = new TreeMap<>();
     private final String fingerprint;
+    private final Set<String> macros;
 
     StandardLibrary() throws IOException {
         collect(PRELUDE);
         fingerprint = ArtifactCache.key(List.of(headers.toString()));
+        macros = headers.values().stream()
+                .flatMap(text -> DEFINE.matcher(text).results())
+                .map(found -> found.group(1))
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** Returns the text of one header. */
@@ -39,6 +48,17 @@ public final class StandardLibrary {
                 collect(line.substring(INCLUDE.length(), line.indexOf('>')));
             }
         }
+    }
+
+    /** Returns the names of all the macros that any header may define. */
+    Set<String> macros() {
+        return macros;
+    }
+
+    /** Returns whether each of these {@code #include} lines names one of the headers. */
+    boolean provides(String includes) {
+        return includes.lines()
+                .allMatch(line -> headers.containsKey(line.substring(line.indexOf('<') + 1, line.indexOf('>'))));
     }
 
     /** Returns a name that changes with any header. */

@@ -10,7 +10,7 @@ final class StringLiterals {
 
     static void rewrite(Draft draft, Routine function) {
         for (int i = function.tail(); i < function.end(); i++) {
-            if (TAKE_TEXT.contains(draft.text(i))) {
+            if (TAKE_TEXT.contains(draft.text(i)) || draft.text(i).startsWith("__builtin_")) {
                 i = draft.closing(i + 1);
             } else if (draft.reads(i, "[", "[")) {
                 i = draft.closing(i);

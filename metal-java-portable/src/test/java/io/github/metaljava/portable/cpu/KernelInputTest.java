@@ -70,6 +70,7 @@ class KernelInputTest extends Rig {
                         device int* out [[buffer(2), raster_order_group(0)]] [[maybe_unused]],
                         constant int in [[buffer(1)]] [4],
                         [[buffer(0)]] device Wide* wide,
+                        constant int (&row [[buffer(4)]])[2],
                         device int* extra [[buffer(3) function_constant(on)]]) {
                     *out = is_function_constant_defined(a) + is_function_constant_defined(b) + is_function_constant_defined(on);
                     *out += in[1] + sizeof(Wide);
@@ -81,7 +82,7 @@ class KernelInputTest extends Rig {
 
         assertEquals(37, ints(out)[0]);
         assertEquals(64, kernel.maxThreadsPerGroup());
-        assertEquals(List.of("in@1", "out@2", "wide@0"), slots(kernel));
+        assertEquals(List.of("in@1", "out@2", "row@4", "wide@0"), slots(kernel));
     }
 
     @Test

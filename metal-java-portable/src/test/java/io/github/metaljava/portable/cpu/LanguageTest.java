@@ -115,7 +115,7 @@ class LanguageTest extends Rig {
                 using Tile = threadgroup float[2];""", """
                 static_assert(true, "text");
                 char copy[] = "ab";
-                *out++ = length(one ? "four" "teen" : "no") + copy[one];
+                *out++ = length(one ? "four" "teen" : "no") + copy[one] * isnan(__builtin_nanf(""));
                 threadgroup union { int bits; float value; } shared;
                 Tile tile;
                 shared.bits = 0x40000000 * one;
