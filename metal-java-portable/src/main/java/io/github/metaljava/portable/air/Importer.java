@@ -157,6 +157,7 @@ final class Importer {
                 return Optional.of(calls.intrinsic(out, "air.fmod", instruction.type(), instruction.operands()));
             }
             case ALLOCA -> allocate(out, instruction);
+            case GETELEMENTPTR -> out.keep(asPointerArithmetic(instruction));
             case EXTRACTELEMENT, INSERTELEMENT -> out.keep(withIndexInRange(out, instruction));
             default -> {
                 checkWidths(instruction);
@@ -192,6 +193,18 @@ final class Importer {
                         alloca.result(),
                         Value.zero(Type.I8),
                         Value.i64(alloca.subject().size())));
+    }
+
+    /**
+     * The checker holds a subscript to the length of its array. Apple's optimiser also writes arithmetic on a pointer
+     * into the array as a subscript, and that may run on into the next member.
+     */
+    private static Instruction asPointerArithmetic(Instruction step) {
+        return step.subject() instanceof Type.Array array
+                        && step.operands().size() == 3
+                        && step.operand(1).asInteger().orElse(1) == 0
+                ? step.withSubject(array.element()).withOperands(List.of(step.operand(0), step.operand(2)))
+                : step;
     }
 
     /** Beyond the last element the result would be poison, on which no bounds check can be built. */

@@ -198,7 +198,9 @@ class AirKernelTest extends TextureRig {
                 %total = load i32, ptr addrspace(3) @_ZZ1kE5total
                 %product = mul i32 %z, %weight
                 %sum = add i32 %product, %total
-                %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
+                ; This runs through the member on purpose, as arithmetic on a pointer does once it is optimised.
+                %member = getelementptr {[2 x i32], [6 x i32]}, ptr addrspace(1) %out, i64 0, i32 0
+                %to = getelementptr [2 x i32], ptr addrspace(1) %member, i64 0, i32 %id
                 store i32 %sum, ptr addrspace(1) %to""",
                 Air.ints("out", 0),
                 Air.buffer(2, "holder", 1, "read", holder, 8, 8),
