@@ -56,13 +56,18 @@ final class FunctionConstants {
         return values;
     }
 
-    private static void checkDeclared(Validator validator, BackendLibrary library, Set<String> names, Set<String> known)
-            throws CompileFailure {
+    private static void checkDeclared(
+            Validator validator, BackendLibrary library, Set<String> names, Set<String> known) {
         for (String other : library.kernelNames()) {
             if (known.containsAll(names)) {
                 return;
             }
-            library.functionConstants(other).forEach(constant -> known.add(constant.name()));
+            try {
+                library.functionConstants(other).forEach(constant -> known.add(constant.name()));
+            } catch (CompileFailure _) {
+                // The device cannot build that kernel, which may be the one that uses the name.
+                return;
+            }
         }
         for (String name : names) {
             if (!known.contains(name)) {

@@ -4,11 +4,16 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.github.metaljava.Device;
+import io.github.metaljava.DeviceBuffer;
+import io.github.metaljava.Grid;
+import io.github.metaljava.Metal;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The ways in which a kernel takes its inputs, other than as plain parameters. */
@@ -83,6 +88,20 @@ class KernelInputTest extends Rig {
         assertEquals(37, ints(out)[0]);
         assertEquals(64, kernel.maxThreadsPerGroup());
         assertEquals(List.of("in@1", "out@2", "row@4", "wide@0"), slots(kernel));
+    }
+
+    @Test
+    void aConstantThatOnlyAnUnsupportedKernelUsesIsIgnored() {
+        try (Device cpu = Metal.open("cpu")) {
+            DeviceBuffer.OfInt out = cpu.newInts(1);
+
+            cpu.compile("""
+                    constant int n [[function_constant(0)]];
+                    kernel void cube(device int* out, metal::texturecube<float> sky) { *out = n; }
+                    kernel void plain(device int* out) { *out = 3; }""").pipeline("plain", Map.of("n", 1)).run(Grid.threads(1), out);
+
+            assertEquals(3, out.get(0));
+        }
     }
 
     @Test
