@@ -91,7 +91,7 @@ final class SourceOptions {
     static Library open(Device device, Path file, CompileOptions options) {
         return switch (FileKind.of(file)) {
             case SOURCE -> device.compile(file, options);
-            case METALLIB -> device.load(file);
+            case METALLIB -> device.load(file, options);
             case REPRODUCER ->
                 throw new CommandFailure(
                         "%s is an archive, not source. If it is a reproducer, replay it.".formatted(file));

@@ -101,7 +101,7 @@ public final class Replay implements AutoCloseable {
 
     private Library build(Program program) throws IOException {
         return switch (program) {
-            case Program.Binary binary -> device.load(read(binary.metallib()));
+            case Program.Binary binary -> device.load(read(binary.metallib()), options);
             case Program.Source source -> compile(source.request());
         };
     }
