@@ -71,7 +71,7 @@ public final class Abi {
             sequenceLayout(3, JAVA_INT).withName("grid_threads"),
             sequenceLayout(3, JAVA_INT).withName("grid_groups"),
             sequenceLayout(3, JAVA_INT).withName("group_size"),
-            JAVA_INT.withName("resumable"),
+            JAVA_INT.withName("stepping"),
             JAVA_INT.withName("checks_barriers"),
             JAVA_INT.withName("stop"));
 
@@ -82,6 +82,7 @@ public final class Abi {
     public static final StructLayout WORKER = MemoryLayout.structLayout(
             JAVA_LONG.withName("shadow"),
             JAVA_LONG.withName("watch"),
+            JAVA_LONG.withName("operate"),
             JAVA_LONG.withName("fault_offset"),
             JAVA_LONG.withName("fault_size"),
             JAVA_LONG.withName("fault_index"),

@@ -24,14 +24,16 @@ final class Guards {
 
     /** Where a failing check puts its arguments after the condition. */
     private static final List<String> FIELDS =
-            List.of("fault_access", "fault_region", "fault_offset", "fault_size", "fault_index");
+            List.of("fault_access", "fault_region", "fault_offset", "fault_size", "fault_index", "fault_thread");
 
     private static final Value NONE = Value.i64(0);
     private static final Value NO_REGION = Value.i32(MemoryMap.NOWHERE);
 
     private final List<Access> accesses;
+    private final Value thread;
 
-    Guards(List<Access> marked) {
+    Guards(List<Access> marked, Value thread) {
+        this.thread = thread;
         this.accesses = new ArrayList<>(marked);
     }
 
@@ -77,7 +79,16 @@ final class Guards {
             Value address = out.cast(Opcode.PTRTOINT, bounds.address(out, pointer), Type.I64);
             passes = out.and(passes, out.compare("eq", out.and(address, Value.i64(known - 1)), Value.i64(0)));
         }
-        out.call(Type.VOID, MARKER, passes, Value.i32(number), pointer.region(), pointer.offset(), size, hugeIndex);
+        out.call(
+                Type.VOID,
+                MARKER,
+                passes,
+                Value.i32(number),
+                pointer.region(),
+                pointer.offset(),
+                size,
+                hugeIndex,
+                thread);
     }
 
     /** Adds a check that an index lies inside its array. */
@@ -86,13 +97,13 @@ final class Guards {
         long known = index.asInteger().orElse(-1);
         if (known < 0 || known >= elements) {
             Value passes = out.compare("ult", index, Value.i64(elements));
-            out.call(Type.VOID, MARKER, passes, Value.i32(number), pointer.region(), index, NONE, NONE);
+            out.call(Type.VOID, MARKER, passes, Value.i32(number), pointer.region(), index, NONE, NONE, thread);
         }
     }
 
     /** Adds the fault of an access that has missed a thread's variable, at this offset or index. */
-    static void overrun(Builder out, Value position, Value size, int number) {
-        out.call(Type.VOID, MARKER, Value.of(false), Value.i32(number), NO_REGION, position, size, NONE);
+    void overrun(Builder out, Value position, Value size, int number) {
+        out.call(Type.VOID, MARKER, Value.of(false), Value.i32(number), NO_REGION, position, size, NONE, thread);
     }
 
     void trap(Builder out, @Nullable SourceLine line) {
@@ -100,8 +111,8 @@ final class Guards {
     }
 
     /** Adds a check that must be made each time. */
-    static void require(Builder out, Value passes, int number) {
-        out.call(Type.VOID, LASTING, passes, Value.i32(number), NO_REGION, NONE, NONE, NONE);
+    void require(Builder out, Value passes, int number) {
+        out.call(Type.VOID, LASTING, passes, Value.i32(number), NO_REGION, NONE, NONE, NONE, thread);
     }
 
     int add(Access access) {
@@ -110,7 +121,7 @@ final class Guards {
     }
 
     /** Turns each check into a branch to one block, which records the fault and leaves the function. */
-    static void expand(ThreadLoop loop, Value threadIndex) {
+    static void expand(ThreadLoop loop) {
         List<Instruction> checks = new ArrayList<>();
         List<String> sources = new ArrayList<>();
         List<Block> body = loop.body();
@@ -148,7 +159,6 @@ final class Guards {
         for (int i = 0; i < FIELDS.size(); i++) {
             fault.store(details.get(i), fault.offset(ThreadLoop.WORKER, Abi.offset(Abi.WORKER, FIELDS.get(i))));
         }
-        fault.store(threadIndex, fault.offset(ThreadLoop.WORKER, Abi.offset(Abi.WORKER, "fault_thread")));
         fault.ret(Value.i32(1));
     }
 }

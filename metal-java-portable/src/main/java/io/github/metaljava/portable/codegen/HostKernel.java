@@ -1,6 +1,7 @@
 package io.github.metaljava.portable.codegen;
 
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Function;
 import io.github.metaljava.portable.ir.ModulePrinter;
@@ -13,29 +14,30 @@ import java.util.List;
 /**
  * A kernel as IR for the host, with what it takes to run it and to explain its faults.
  *
- * @param resumable whether its threads wait for each other, so that each needs a frame of its own
  * @param usesAddresses whether it turns pointers to buffers into numbers, or numbers into pointers
+ * @param groupBytes what a group needs before the frames of its threads
  * @param regions what the region numbers in a fault mean
  * @param accesses what the access numbers in a fault mean
  */
 public record HostKernel(
         String ir,
-        boolean resumable,
+        Stepping stepping,
         boolean usesAddresses,
         long threadgroupBytes,
+        long groupBytes,
         long frameBytes,
         List<Region> regions,
         List<Access> accesses) {
 
-    public static HostKernel of(FlatKernel kernel, Platform platform) throws CompileFailure {
+    public static HostKernel of(FlatKernel kernel, Platform platform, Checks level) throws CompileFailure {
         Function body = kernel.function();
         body.expandConstantExpressions();
         MemoryMap memory = new MemoryMap(kernel);
-        boolean resumable = body.instructions().anyMatch(Meetings::waits);
+        boolean waits = body.instructions().anyMatch(Meetings::waits);
         ThreadLoop loop =
                 new ThreadLoop(body, new ControlFlow(body, body.blocks().getFirst()).reversePostOrder());
-        Schedule schedule = resumable ? new LaneLoop(loop, memory) : new RowLoop(loop);
-        Guards guards = new Guards(kernel.accesses());
+        Schedule schedule = waits ? new GroupSchedule(loop, memory, level) : new RowLoop(loop);
+        Guards guards = new Guards(kernel.accesses(), schedule.thread().index());
         new Positions(loop, schedule.thread()).lower();
         Addresses addresses = new Addresses(loop, memory.regions());
         new PointerLowering(loop, schedule.thread(), memory, guards, addresses).lower();
@@ -43,8 +45,8 @@ public record HostKernel(
             TextureCalls.lower(loop);
         }
         new Polls(loop, guards, kernel.declaration().line()).insert();
-        schedule.close();
-        Guards.expand(loop, schedule.thread().index());
+        Stepping stepping = schedule.close();
+        Guards.expand(loop);
 
         // The accesses have taken note of their lines, and the machine code needs none.
         loop.function.blocks().forEach(block -> block.instructions().replaceAll(each -> each.at(null)));
@@ -55,11 +57,17 @@ public record HostKernel(
         printer.add(loop.function, "", "nounwind");
         return new HostKernel(
                 printer.finish(_ -> ""),
-                resumable,
+                stepping,
                 addresses.areUsed(),
                 memory.threadgroupBytes(),
+                memory.groupBytes(),
                 memory.frameBytes(),
                 List.copyOf(memory.regions()),
                 List.copyOf(guards.accesses()));
+    }
+
+    /** Returns how much private memory a group of this many threads needs. Rows share one frame. */
+    public long privateBytes(int threads) {
+        return groupBytes + frameBytes * (stepping == Stepping.ROWS ? 1 : threads);
     }
 }

@@ -7,8 +7,8 @@ import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
-import io.github.metaljava.portable.kernel.Intrinsics;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -16,7 +16,7 @@ import java.util.Map;
  * Runs threads that wait for each other. One call takes some lanes of a SIMD group from the site that they share, each
  * as far as its next site. The scheduler's arguments are the site, the group's first thread, and a mask of the lanes.
  */
-final class LaneLoop implements Schedule {
+final class LaneLoop {
     private final ThreadLoop loop;
     private final MemoryMap memory;
     private final Value.Local lanes;
@@ -24,13 +24,15 @@ final class LaneLoop implements Schedule {
     private final Value.Local frameBytes;
     private final ThreadLoop.Current thread;
 
-    LaneLoop(ThreadLoop loop, MemoryMap memory) {
+    /** Opens the loop, and gives the placeholders for the thread their values. */
+    LaneLoop(ThreadLoop loop, MemoryMap memory, ThreadLoop.Current placeholders) {
         this.loop = loop;
         this.memory = memory;
         this.lanes = loop.newLocal(Type.I32);
         this.laterLanes = loop.newLocal(Type.I32);
         this.frameBytes = loop.newLocal(Type.I64);
         Builder out = loop.header;
+        List<Instruction> positions = out.block().drain();
         out.phi(
                 lanes,
                 List.of(ThreadLoop.ARGUMENTS.get(2), laterLanes),
@@ -46,23 +48,23 @@ final class LaneLoop implements Schedule {
         }
         Value start = out.binary(Opcode.MUL, out.cast(Opcode.ZEXT, index, Type.I64), frameBytes);
         this.thread = new ThreadLoop.Current(index, coordinates, out.offset(ThreadLoop.FRAMES, start));
+        positions.forEach(out::keep);
+        Map<Value, Value> values =
+                new HashMap<>(Map.of(placeholders.index(), index, placeholders.frame(), thread.frame()));
+        for (int axis = 0; axis < 3; axis++) {
+            values.put(placeholders.coordinates().get(axis), coordinates.get(axis));
+        }
+        loop.function.substitute(values);
     }
 
-    @Override
-    public ThreadLoop.Current thread() {
-        return thread;
-    }
-
-    @Override
-    public void close() {
+    void close(List<Site> sites) {
         Block start = loop.body().getFirst();
         ControlFlow flow = new ControlFlow(loop.function, start);
         for (Block last : flow.predecessors(loop.latch.block())) {
             last.beforeEnd(loop.function, out -> out.store(Value.i32(Abi.FINISHED), own(out, "state")));
         }
-        List<Site> sites = Sites.split(loop.function, start);
         for (int i = 0; i < sites.size(); i++) {
-            exchange(sites.get(i), i + 1);
+            announce(sites.get(i), i + 1);
         }
         new Spills(loop, sites, thread.frame(), memory).apply(sites);
 
@@ -83,27 +85,19 @@ final class LaneLoop implements Schedule {
         loop.function.substitute(Map.of(frameBytes, Value.i64(memory.frameBytes())));
     }
 
-    /** Tells the scheduler what the thread waits for, and fetches the answer afterwards. */
-    private void exchange(Site site, int number) {
-        Instruction call = site.call();
+    /** Tells the scheduler what the thread waits for. */
+    private void announce(Site site, int number) {
+        Value first = site.call().argument(0);
         int state = number << Abi.SITE_SHIFT;
-        if (!call.callee().equals(Intrinsics.SIMD)) {
-            site.before().beforeEnd(loop.function, out -> {
-                out.store(Value.i32(Abi.PARKED | state), own(out, "state"));
-                out.store(call.argument(0), own(out, "value"));
-            });
-            return;
-        }
         site.before().beforeEnd(loop.function, out -> {
-            Value operation = out.and(call.argument(0), Value.i32((1 << Abi.SITE_SHIFT) - 1));
-            out.store(out.binary(Opcode.OR, operation, Value.i32(state)), own(out, "state"));
-            out.store(call.argument(1), own(out, "value"));
-            out.store(call.argument(2), own(out, "argument"));
+            if (site.isBarrier()) {
+                out.store(Value.i32(Abi.PARKED | state), own(out, "state"));
+                out.store(first, own(out, "value"));
+            } else {
+                Value operation = out.and(first, Value.i32((1 << Abi.SITE_SHIFT) - 1));
+                out.store(out.binary(Opcode.OR, operation, Value.i32(state)), own(out, "state"));
+            }
         });
-        Builder in = new Builder(loop.function, site.after());
-        List<Instruction> rest = site.after().drain();
-        in.keep(Instruction.of(Opcode.LOAD, Type.I32, List.of(own(in, "value"))).named(call.name()));
-        rest.forEach(in::keep);
     }
 
     private Value own(Builder out, String field) {

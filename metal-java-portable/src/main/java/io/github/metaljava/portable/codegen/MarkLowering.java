@@ -49,7 +49,7 @@ final class MarkLowering {
         switch (Mark.of(mark.callee()).orElseThrow()) {
             case ACCESS -> check(out, pointers.fat(first), second, access);
             case SUBSCRIPT -> guards.inArray(out, pointers.fat(first), second, access);
-            case OVERRUN -> Guards.overrun(out, first, second, access);
+            case OVERRUN -> guards.overrun(out, first, second, access);
             case WATCH -> watch(out, pointers.fat(first), second, access, Abi.COPIES);
             case WATCH_VALUE -> {
                 Value size = Value.i64(Type.storeSize(second.type()));
@@ -115,6 +115,6 @@ final class MarkLowering {
                         Value.i32(how),
                         Value.i32(access),
                         thread)));
-        Guards.require(out, out.compare("eq", raced, Value.i32(0)), access);
+        guards.require(out, out.compare("eq", raced, Value.i32(0)), access);
     }
 }

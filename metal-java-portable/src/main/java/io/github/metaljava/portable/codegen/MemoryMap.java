@@ -22,6 +22,7 @@ final class MemoryMap {
     private final Map<Value, Integer> numbers = new HashMap<>();
     private long threadgroupBytes;
     private long frameBytes;
+    private long groupBytes;
 
     MemoryMap(FlatKernel kernel) {
         for (FlatKernel.Argument argument : kernel.arguments()) {
@@ -68,6 +69,16 @@ final class MemoryMap {
         long offset = Type.alignUp(frameBytes, type.alignment());
         frameBytes = offset + type.size();
         return offset;
+    }
+
+    /** Returns the offset of a new place in the memory that comes before a group's frames. */
+    long reserveForGroup(long bytes) {
+        groupBytes += bytes;
+        return groupBytes - bytes;
+    }
+
+    long groupBytes() {
+        return groupBytes;
     }
 
     List<Region> regions() {

@@ -82,11 +82,10 @@ final class Polls {
     }
 
     private void poll(Builder out, int depth, int access) {
-        Value address = out.offset(ThreadLoop.DISPATCH, Abi.offset(Abi.DISPATCH, "stop"));
-        Value stop = out.add(Instruction.of(Opcode.LOAD, Type.I32, List.of(address))
+        Value stop = out.add(Instruction.of(Opcode.LOAD, Type.I32, List.of(loop.stop))
                 .withFlags(List.of("volatile"))
                 .aligned(Integer.BYTES));
-        Guards.require(out, out.compare("ule", stop, Value.i32(depth)), access);
+        guards.require(out, out.compare("ule", stop, Value.i32(depth)), access);
     }
 
     /** Recognises a counter that runs from one constant to another in few steps. */

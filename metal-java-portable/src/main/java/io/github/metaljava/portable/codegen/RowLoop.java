@@ -9,7 +9,6 @@ import io.github.metaljava.portable.ir.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Runs threads that never wait for each other: one row of a group, whose y and z are the scheduler's arguments.
@@ -48,7 +47,7 @@ final class RowLoop implements Schedule {
     }
 
     @Override
-    public void close() {
+    public Stepping close() {
         loop.header.jump(loop.body().getFirst());
         loop.latch.keep(Instruction.of(Opcode.ADD, Type.I32, List.of(x, Value.i32(1)))
                 .withFlags(List.of("nuw", "nsw"))
@@ -59,12 +58,15 @@ final class RowLoop implements Schedule {
                 .filter(Guards::isCheck)
                 .map(Guards::condition)
                 .toList();
-        Optional<Value> allPass = conditions.isEmpty() ? Optional.empty() : new RowProof(loop, x, count).of(conditions);
-        if (allPass.isPresent()) {
-            loop.uniform.branch(allPass.get(), copyWithoutChecks(), loop.header.block());
+        Map<Value, Instruction> definitions = loop.function.definitions();
+        loop.uniform.block().instructions().forEach(each -> definitions.remove(each.result()));
+        RowProof proof = new RowProof(loop.uniform, definitions, List.of(x), List.of(count));
+        if (!conditions.isEmpty() && conditions.stream().allMatch(proof::canProve)) {
+            loop.uniform.branch(proof.of(conditions), copyWithoutChecks(), loop.header.block());
         } else {
             loop.uniform.jump(loop.header.block());
         }
+        return Stepping.ROWS;
     }
 
     private Block copyWithoutChecks() {

@@ -11,145 +11,174 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
- * Finds a test, made once for a row of threads, under which every check in the row is sure to pass.
+ * Finds a test, made once for a row or a whole group of threads, under which checks are sure to pass for all of them.
  *
- * <p>It handles offsets that are linear in x, modulo the width of their type. Such an offset is in bounds throughout if
- * it is so for the first thread, the second (which bounds the step) and the last, provided that no narrower number
- * wraps round before it is widened.
+ * <p>It handles offsets that are linear in the coordinates, modulo the width of their type. Such an offset is in bounds
+ * throughout if it is so for the first thread, its neighbours (which bound the steps) and the corners, provided that
+ * no narrower number wraps round before it is widened.
  */
 final class RowProof {
-    private static final Set<String> PURE_INTRINSICS = Set.of("llvm.umin", "llvm.umax", "llvm.smin", "llvm.smax");
-
     /** Deeper expressions are not worth a risk to the stack. */
     private static final int DEEPEST = 100;
 
-    private enum Shape {
-        UNIFORM,
-        LINEAR,
-        OTHER
-    }
+    /** A shape is a set of axes on which a value depends linearly, or else this. */
+    private static final int OTHER = -1;
+
+    private static final int UNIFORM = 0;
 
     private final Builder out;
-    private final Value x;
     private final Map<Value, Instruction> definitions;
-    private final Map<Value, Shape> shapes = new HashMap<>();
-    private final List<Map<Value, Value>> samples = new ArrayList<>();
+    private final List<Value> coordinates;
+    private final List<Value> seconds = new ArrayList<>();
+    private final List<Value> lasts = new ArrayList<>();
+    private final Map<Value, Integer> shapes = new HashMap<>();
+    private final Map<Sample, Value> samples = new HashMap<>();
     private final Set<Value> terms = new LinkedHashSet<>();
     private final Set<Value> widenings = new HashSet<>();
-    private final Value last;
 
-    RowProof(ThreadLoop loop, Value x, Value count) {
-        this.out = loop.uniform;
-        this.x = x;
-        this.definitions = loop.function.definitions();
-        out.block().instructions().forEach(each -> definitions.remove(each.result()));
-        this.last = out.binary(Opcode.SUB, count, Value.i32(1));
-        Value second = out.call(Type.I32, "llvm.umin.i32", last, Value.i32(1));
-        for (Value sample : List.of(Value.i32(0), second, last)) {
-            samples.add(new HashMap<>(Map.of(x, sample)));
+    /** A thread, by the axes on which it is second and those on which it is last. On the others it is first. */
+    private record Point(int second, int last) {}
+
+    private record Sample(Value value, Point point) {}
+
+    /**
+     * Prepares to write a test.
+     *
+     * @param definitions of the values that cannot be used where the test is written
+     * @param counts how many threads there are along each of the coordinates
+     */
+    RowProof(Builder out, Map<Value, Instruction> definitions, List<Value> coordinates, List<Value> counts) {
+        this.out = out;
+        this.definitions = definitions;
+        this.coordinates = coordinates;
+        for (int axis = 0; axis < coordinates.size(); axis++) {
+            shapes.put(coordinates.get(axis), 1 << axis);
+            lasts.add(out.binary(Opcode.SUB, counts.get(axis), Value.i32(1)));
+            seconds.add(out.call(Type.I32, "llvm.umin.i32", lasts.getLast(), Value.i32(1)));
         }
     }
 
-    /** Writes the test before the loop and returns it, unless one of the conditions is beyond this method. */
-    Optional<Value> of(List<Value> conditions) {
-        if (!conditions.stream().allMatch(this::prove)) {
-            return Optional.empty();
-        }
-        return Optional.of(terms.stream().reduce(Value.of(true), out::and));
-    }
-
-    private boolean prove(Value condition) {
+    boolean canProve(Value condition) {
         Instruction definition = definitions.get(condition);
-        if (definition == null || shape(condition, 0) == Shape.UNIFORM) {
-            terms.add(sample(condition, 0));
+        if (definition == null || shape(condition, 0) == UNIFORM) {
             return !condition.equals(Value.of(false));
         }
         if (definition.opcode() == Opcode.AND) {
-            return prove(definition.operand(0)) && prove(definition.operand(1));
+            return canProve(definition.operand(0)) && canProve(definition.operand(1));
         }
-        if (!definition.flags().contains("ult")
-                || shape(definition.operand(0), 0) != Shape.LINEAR
-                || shape(definition.operand(1), 0) != Shape.UNIFORM) {
-            return false;
-        }
-        for (int i = 0; i < samples.size(); i++) {
-            terms.add(sample(condition, i));
-        }
-        requireNoWrap(definition.operand(0));
-        return true;
+        return definition.flags().contains("ult")
+                && shape(definition.operand(0), 0) != OTHER
+                && shape(definition.operand(1), 0) == UNIFORM;
     }
 
-    private Shape shape(Value value, int depth) {
-        Instruction definition = definitions.get(value);
-        if (value.equals(x) || definition == null) {
-            return value.equals(x) ? Shape.LINEAR : Shape.UNIFORM;
+    /** Writes the test for conditions that can be proved, and returns it. */
+    Value of(List<Value> conditions) {
+        conditions.forEach(this::prove);
+        return terms.stream().reduce(Value.of(true), out::and);
+    }
+
+    private void prove(Value condition) {
+        Instruction definition = definitions.get(condition);
+        if (definition == null || shape(condition, 0) == UNIFORM) {
+            terms.add(sample(condition, new Point(0, 0)));
+        } else if (definition.opcode() == Opcode.AND) {
+            definition.operands().forEach(this::prove);
+        } else {
+            int axes = shape(definition.operand(0), 0);
+            for (int some : subsets(axes)) {
+                terms.add(sample(condition, new Point(0, some)));
+                terms.add(sample(condition, new Point(Integer.lowestOneBit(some), 0)));
+            }
+            requireNoWrap(definition.operand(0));
         }
-        Shape shape = shapes.get(value);
+    }
+
+    private static int[] subsets(int axes) {
+        return IntStream.rangeClosed(0, axes)
+                .filter(some -> (some & ~axes) == 0)
+                .toArray();
+    }
+
+    private int shape(Value value, int depth) {
+        Integer shape = shapes.get(value);
         if (shape == null) {
-            shape = depth < DEEPEST && canRunEarly(definition) ? combine(definition, depth) : Shape.OTHER;
+            Instruction definition = definitions.get(value);
+            shape = definition == null
+                    ? UNIFORM
+                    : depth < DEEPEST && definition.isPure() ? combine(definition, depth) : OTHER;
             shapes.put(value, shape);
         }
         return shape;
     }
 
-    private static boolean canRunEarly(Instruction instruction) {
-        if (instruction.opcode().isIntegerDivision()) {
-            return instruction.operand(1).asInteger().orElse(0) > 0;
-        }
-        return switch (instruction.opcode().form()) {
-            case BINARY, COMPARISON, CAST, LIST -> true;
-            default -> PURE_INTRINSICS.stream().anyMatch(instruction.callee()::startsWith);
-        };
-    }
-
-    private Shape combine(Instruction definition, int depth) {
-        List<Shape> operands = definition.operands().stream()
+    private int combine(Instruction definition, int depth) {
+        List<Integer> operands = definition.operands().stream()
                 .map(operand -> shape(operand, depth + 1))
                 .toList();
-        if (operands.contains(Shape.OTHER) || !operands.contains(Shape.LINEAR)) {
-            return operands.contains(Shape.OTHER) ? Shape.OTHER : Shape.UNIFORM;
-        }
+        int axes = operands.stream().reduce(UNIFORM, (left, right) -> left | right);
         boolean linear = switch (definition.opcode()) {
             case ADD, SUB, TRUNC -> true;
-            case MUL -> operands.contains(Shape.UNIFORM);
-            case SHL -> operands.get(1) == Shape.UNIFORM;
+            case MUL -> operands.contains(UNIFORM);
+            case SHL -> operands.get(1) == UNIFORM;
             case ZEXT, SEXT -> definition.operand(0).type().size() <= Integer.BYTES;
             default -> false;
         };
-        return linear ? Shape.LINEAR : Shape.OTHER;
+        return axes == UNIFORM || (linear && definition.type() instanceof Type.Primitive) ? axes : OTHER;
     }
 
-    /** A widened number is still linear if it ends where its first step, taken again and again, would lead. */
+    /** A widened number is still linear if it ends where its first steps, taken again and again, would lead. */
     private void requireNoWrap(Value value) {
         Instruction definition = definitions.get(value);
-        if (definition == null || shapes.get(value) != Shape.LINEAR || !widenings.add(value)) {
+        int axes = shape(value, 0);
+        if (definition == null || axes == UNIFORM || coordinates.contains(value) || !widenings.add(value)) {
             return;
         }
         definition.operands().forEach(this::requireNoWrap);
-        if (definition.opcode() == Opcode.ZEXT || definition.opcode() == Opcode.SEXT) {
-            List<Value> wide = new ArrayList<>();
-            for (int i = 0; i < samples.size(); i++) {
-                wide.add(out.cast(definition.opcode(), sample(definition.operand(0), i), Type.I64));
+        if (definition.opcode() != Opcode.ZEXT && definition.opcode() != Opcode.SEXT) {
+            return;
+        }
+        Map<Integer, Value> expected = new HashMap<>(Map.of(0, wide(definition, new Point(0, 0))));
+        for (int some : subsets(axes)) {
+            int axis = Integer.lowestOneBit(some);
+            Value before = expected.get(some - axis);
+            if (some != 0 && before != null) {
+                Value step =
+                        out.binary(Opcode.SUB, wide(definition, new Point(axis, 0)), wide(definition, new Point(0, 0)));
+                Value steps = out.cast(Opcode.ZEXT, lasts.get(Integer.numberOfTrailingZeros(axis)), Type.I64);
+                Value end = out.binary(Opcode.ADD, before, out.binary(Opcode.MUL, step, steps));
+                expected.put(some, end);
+                terms.add(out.compare("eq", end, wide(definition, new Point(0, some))));
             }
-            Value step = out.binary(Opcode.SUB, wide.get(1), wide.get(0));
-            Value travelled = out.binary(Opcode.MUL, step, out.cast(Opcode.ZEXT, last, Type.I64));
-            terms.add(out.compare("eq", out.binary(Opcode.ADD, wide.get(0), travelled), wide.get(2)));
         }
     }
 
+    private Value wide(Instruction widening, Point point) {
+        return out.cast(widening.opcode(), sample(widening.result(), point), Type.I64);
+    }
+
     /** Computes a value as one of the sampled threads would. */
-    private Value sample(Value value, int thread) {
-        Value known = samples.get(thread).get(value);
-        Instruction definition = definitions.get(value);
-        if (known != null || definition == null) {
-            return known != null ? known : value;
+    private Value sample(Value value, Point point) {
+        int axis = coordinates.indexOf(value);
+        if (axis >= 0) {
+            return (point.last() >> axis & 1) != 0
+                    ? lasts.get(axis)
+                    : (point.second() >> axis & 1) != 0 ? seconds.get(axis) : Value.i32(0);
         }
-        Value copy = out.add(definition.mapOperands(operand -> sample(operand, thread)));
-        samples.get(thread).put(value, copy);
+        Instruction definition = definitions.get(value);
+        if (definition == null) {
+            return value;
+        }
+        int axes = shape(value, 0);
+        Sample key = new Sample(value, new Point(point.second() & axes, point.last() & axes));
+        Value copy = samples.get(key);
+        if (copy == null) {
+            copy = out.add(definition.mapOperands(operand -> sample(operand, point)));
+            samples.put(key, copy);
+        }
         return copy;
     }
 }

@@ -35,6 +35,9 @@ final class ThreadLoop {
     final Builder header;
     final Builder latch;
 
+    /** The address of the number that tells loops to give up. */
+    final Value stop;
+
     /** The thread that the loop is at: its index in the group, its three coordinates, and its private memory. */
     record Current(Value index, List<Value> coordinates, Value frame) {}
 
@@ -54,6 +57,7 @@ final class ThreadLoop {
         uniform = newBlock();
         header = newBlock();
         latch = newBlock();
+        stop = uniform.offset(DISPATCH, Abi.offset(Abi.DISPATCH, "stop"));
         for (Block block : body) {
             Builder copy = new Builder(function, function.addBlock(block.label()));
             block.instructions().stream()

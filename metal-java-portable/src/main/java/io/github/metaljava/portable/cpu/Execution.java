@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Execution implements CommandSink {
     private static final long ENTRY = Abi.offset(Abi.DISPATCH, "entry");
-    private static final long RESUMABLE = Abi.offset(Abi.DISPATCH, "resumable");
+    private static final long STEPPING = Abi.offset(Abi.DISPATCH, "stepping");
     private static final long CHECKS_BARRIERS = Abi.offset(Abi.DISPATCH, "checks_barriers");
     private static final long GRID_THREADS = Abi.offset(Abi.DISPATCH, "grid_threads");
     private static final long GRID_GROUPS = Abi.offset(Abi.DISPATCH, "grid_groups");
@@ -256,7 +256,7 @@ final class Execution implements CommandSink {
         textures.bindTo(kernel, worker.dispatch());
         MemorySegment dispatch = worker.dispatch();
         dispatch.set(JAVA_LONG, ENTRY, kernel.entry());
-        dispatch.set(JAVA_INT, RESUMABLE, kernel.host().resumable() ? 1 : 0);
+        dispatch.set(JAVA_INT, STEPPING, kernel.host().stepping().ordinal());
         dispatch.set(JAVA_INT, CHECKS_BARRIERS, kernel.checks() == Checks.NONE ? 0 : 1);
         long groups = 1;
         for (int axis = 0; axis < 3; axis++) {

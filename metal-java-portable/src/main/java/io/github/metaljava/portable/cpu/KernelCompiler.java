@@ -69,12 +69,12 @@ final class KernelCompiler {
             throws CompileFailure {
         return guarded(() -> {
             FlatKernel flat = flattener.flatten(library, kernel, values, checks);
-            HostKernel host = HostKernel.of(flat, toolchain.platform());
+            HostKernel host = HostKernel.of(flat, toolchain.platform(), checks);
             requireAtMost(kernel, host.threadgroupBytes(), CpuBackend.THREADGROUP_BYTES, "threadgroup memory");
             requireAtMost(kernel, host.frameBytes(), MOST_FRAME_BYTES, "memory for each thread");
             Scheduler loaded = scheduler();
             String called = flat.textures().calls().isEmpty() ? "" : TextureProgram.source();
-            NativeCode code = NativeCode.load(nativeCompiler.kernel(host.ir(), called), toolchain.cache());
+            NativeCode code = NativeCode.load(nativeCompiler.kernel(host, called), toolchain.cache());
             return new CpuPipeline(flat, checks, host, code, loaded);
         });
     }

@@ -2,6 +2,8 @@ package io.github.metaljava.portable.cpu;
 
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
+import io.github.metaljava.portable.codegen.HostKernel;
+import io.github.metaljava.portable.codegen.Stepping;
 import io.github.metaljava.portable.toolchain.ArtifactCache;
 import io.github.metaljava.portable.toolchain.CacheFolder;
 import io.github.metaljava.portable.toolchain.Resource;
@@ -37,9 +39,13 @@ final class NativeCompiler {
     }
 
     /** Links a kernel with the conversions, and with whatever else in C it calls. */
-    byte[] kernel(String ir, String called) throws CompileFailure, IOException {
-        return cache.get(key("kernel", conversions, called, ir), () -> {
-            byte[] object = compile(ir, "-xir");
+    byte[] kernel(HostKernel kernel, String called) throws CompileFailure, IOException {
+        // A row of a group is often just one or two vectors long, and would never enter an interleaved loop.
+        String[] more = kernel.stepping() == Stepping.GROUPS
+                ? new String[] {"-xir", "-mllvm", "-force-vector-interleave=1"}
+                : new String[] {"-xir"};
+        return cache.get(key("kernel", String.join(" ", more), conversions, called, kernel.ir()), () -> {
+            byte[] object = compile(kernel.ir(), more);
             try (CacheFolder.ScratchFile support = folder.newScratchFile()) {
                 String source = conversions + called;
                 Files.write(

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.metaljava.portable.codegen.Abi;
+import io.github.metaljava.portable.codegen.Stepping;
 import io.github.metaljava.portable.codegen.TextureAbi;
 import io.github.metaljava.portable.kernel.Meetings;
 import io.github.metaljava.portable.msl.StandardLibrary;
@@ -49,14 +50,17 @@ final class Scheduler {
                 + define("COPIES", Abi.COPIES)
                 + define("THREADGROUP_SPAN", Worker.THREADGROUP_SPAN)
                 + define("SHADOW_BYTES", Worker.SHADOW_BYTES)
-                + Arrays.stream(Finding.values())
-                        .map(Finding::name)
-                        .collect(Collectors.joining(", ", "enum { ", " };\n"))
+                + enumeration(Finding.values())
+                + enumeration(Stepping.values())
                 + Resource.text(Scheduler.class, "runtime.h")
                 + Resource.text(Scheduler.class, "races.c")
                 + Resource.text(Scheduler.class, "scheduler.c")
                 + assertLayout("struct dispatch", Abi.DISPATCH)
                 + assertLayout("struct worker", Abi.WORKER);
+    }
+
+    private static String enumeration(Enum<?>[] constants) {
+        return Arrays.stream(constants).map(Enum::name).collect(Collectors.joining(", ", "enum { ", " };\n"));
     }
 
     static String define(String name, int value) {

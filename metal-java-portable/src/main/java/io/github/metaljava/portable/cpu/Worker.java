@@ -71,7 +71,7 @@ final class Worker {
                         ValueLayout.JAVA_LONG,
                         SHADOW,
                         watches && shadow != null ? shadow.contents().address() : 0);
-        reserveFrames(pipeline.host().frameBytes() * (pipeline.host().resumable() ? groupThreads : 1));
+        reserveFrames(pipeline.host().privateBytes(groupThreads));
     }
 
     private void reserveFrames(long bytes) throws BackendFailure {

@@ -100,6 +100,18 @@ public record Instruction(
         return labels.isEmpty() ? this : withLabels(labels.stream().map(mapping).toList());
     }
 
+    /** Returns whether the result depends on the operands alone, and computing it has no effect. */
+    public boolean isPure() {
+        return switch (opcode.form()) {
+            case BINARY, COMPARISON, CAST, LIST -> true;
+            default ->
+                opcode == Opcode.GETELEMENTPTR
+                        || (hasResult()
+                                && callee().startsWith("llvm.")
+                                && operands.stream().skip(1).noneMatch(each -> each.type() instanceof Type.Pointer));
+        };
+    }
+
     /** Returns a phi with only what it takes from some predecessors. */
     public Instruction incoming(Predicate<String> from) {
         List<Integer> kept = IntStream.range(0, labels.size())

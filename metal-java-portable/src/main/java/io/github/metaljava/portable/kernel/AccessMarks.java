@@ -33,9 +33,6 @@ final class AccessMarks {
     private final LocalOffsets offsets;
     private final Subscripts subscripts;
 
-    /** Some bytes that an instruction reads or writes. */
-    private record Touch(Value pointer, Value size, Access.Kind kind) {}
-
     /** Adds what it marks to a list of accesses. */
     AccessMarks(Function function, Map<String, Variable> globals, List<Access> accesses, Checks level) {
         this.function = function;
@@ -64,7 +61,9 @@ final class AccessMarks {
     }
 
     private void mark(Builder out, Instruction instruction) {
-        List<Touch> touches = touches(out, instruction);
+        List<Touch> touches = Touch.of(instruction).stream()
+                .map(each -> new Touch(each.pointer(), out.resize(Opcode.ZEXT, each.size(), Type.I64), each.kind()))
+                .toList();
         touches.forEach(touch -> check(out, touch, instruction.line()));
         List<Touch> watched = level == Checks.THOROUGH
                 ? touches.stream().filter(this::mayBeShared).toList()
@@ -82,38 +81,6 @@ final class AccessMarks {
         for (Touch touch : watched) {
             Mark.WATCH.call(out, number(new Access(touch.kind(), instruction.line())), touch.pointer(), touch.size());
         }
-    }
-
-    private static List<Touch> touches(Builder out, Instruction access) {
-        boolean atomic = !access.ordering().isEmpty();
-        return switch (access.opcode()) {
-            case LOAD -> whole(access.operand(0), access.type(), atomic ? Access.Kind.ATOMIC_READ : Access.Kind.READ);
-            case STORE ->
-                whole(
-                        access.operand(1),
-                        access.operand(0).type(),
-                        atomic ? Access.Kind.ATOMIC_WRITE : Access.Kind.WRITE);
-            case ATOMICRMW, CMPXCHG ->
-                whole(
-                        access.operand(0),
-                        access.operand(1).type(),
-                        access.flags().contains("xchg") ? Access.Kind.ATOMIC_WRITE : Access.Kind.ATOMIC_UPDATE);
-            case CALL -> {
-                if (!access.callee().startsWith("llvm.mem")) {
-                    yield List.of();
-                }
-                Value size = out.resize(Opcode.ZEXT, access.argument(2), Type.I64);
-                Touch target = new Touch(access.argument(0), size, Access.Kind.WRITE);
-                yield access.callee().startsWith("llvm.memset")
-                        ? List.of(target)
-                        : List.of(new Touch(access.argument(1), size, Access.Kind.READ), target);
-            }
-            default -> List.of();
-        };
-    }
-
-    private static List<Touch> whole(Value pointer, Type type, Access.Kind kind) {
-        return List.of(new Touch(pointer, Value.i64(Type.storeSize(type)), kind));
     }
 
     /** A variable's address is never given to a mark, which would keep the variable out of registers. */

@@ -11,6 +11,7 @@ import io.github.metaljava.portable.ir.Promotion;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.ir.Variable;
+import io.github.metaljava.portable.msl.AddressSpace;
 import io.github.metaljava.portable.msl.KernelDeclaration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -39,6 +40,7 @@ final class Expansion {
     private final Map<String, Variable> globals = new HashMap<>();
     private final List<Access> accesses;
     private final Checks level;
+    private final boolean keepsLockstep;
 
     /** Adds what it marks to a list of accesses. */
     Expansion(KernelDeclaration kernel, KernelClosure closure, List<Access> accesses, Checks level) {
@@ -47,11 +49,18 @@ final class Expansion {
         this.level = level;
         closure.functions().forEach(function -> written.put(function.name(), function));
         closure.variables().forEach(variable -> globals.put(variable.name(), variable));
+        // The thorough checks report a kernel that needs lockstep, instead of obliging it.
+        this.keepsLockstep = level != Checks.THOROUGH
+                && (globals.values().stream().map(Variable::address).anyMatch(Lockstep::isShared)
+                        || kernel.resources().stream().anyMatch(each -> each.space() == AddressSpace.THREADGROUP));
     }
 
     /** Returns the entry point with all that it calls. */
     Function entry(Function entry) throws CompileFailure {
         Function flat = inlineCallees(entry);
+        if (keepsLockstep) {
+            new Lockstep(flat).apply();
+        }
         Meetings.rank(flat, accesses);
         return marked(flat);
     }
@@ -127,6 +136,10 @@ final class Expansion {
         List<String> callees = prepareCallees(function);
         if (callees.stream().anyMatch(each -> each.isEmpty() || usingLanes.contains(each))) {
             usingLanes.add(function.name());
+            SourceOrder.apply(function, kernel.line());
+        } else if (keepsLockstep
+                && function.blocks().size() > 1
+                && function.flow().isReducible()) {
             SourceOrder.apply(function, kernel.line());
         }
         Function flat = Inliner.inline(function, inlined);

@@ -23,7 +23,10 @@ import java.util.List;
  * the first rank in its loop as its value.
  */
 public final class Meetings {
-    /** The SIMD operation that only waits, and that the source did not ask for. */
+    /** The SIMD operation that only waits. */
+    public static final int WAIT = 0;
+
+    /** The SIMD operation that ends a round of a loop, and that the source did not ask for. */
     public static final int REJOIN = 1 << 11;
 
     static final String LOOP_START = "__metal_loop_start";

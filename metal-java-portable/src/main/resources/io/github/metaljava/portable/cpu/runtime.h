@@ -14,7 +14,7 @@ struct dispatch {
   u64 reachable, reachable_count;
   char texture_table[TEXTURE_TABLE_BYTES];
   u32 grid_threads[3], grid_groups[3], group_size[3];
-  u32 resumable, checks_barriers;
+  u32 stepping, checks_barriers;
   /* Raised by the host while the dispatch runs. */
   volatile u32 stop;
 };
@@ -23,6 +23,7 @@ struct worker {
   /* Null unless threadgroup memory is watched. */
   struct shadow* shadow;
   int (*watch)(struct worker*, const char* threadgroup, const char* address, u64 size, u32 how, u32 access, u32 thread);
+  void (*operate)(struct worker*, u32 operation);
   u64 fault_offset, fault_size, fault_index;
   u32 fault_access, fault_region, fault_thread;
   u32 finding, finding_offset, finding_access[2], finding_thread[2];

@@ -61,6 +61,15 @@ static void operate(u32 operation, u32 lanes, u32* value, const u32* argument) {
   }
 }
 
+/* For code that runs a whole group, in which every thread has come to the operation. */
+static void operate_in_group(struct worker* w, u32 operation) {
+  u32 threads = w->size[0] * w->size[1] * w->size[2];
+  for (u32 first = 0; first < threads; first += SIMD_WIDTH) {
+    u32 lanes = threads - first < SIMD_WIDTH ? (1u << (threads - first)) - 1 : ~0u;
+    operate(operation, lanes, w->value + first, w->argument + first);
+  }
+}
+
 static void number_threads(struct worker* w) {
   if (w->size[0] == w->local_size[0] && w->size[1] == w->local_size[1] && w->size[2] == w->local_size[2]) return;
   u32 thread = 0;
@@ -81,7 +90,7 @@ static int barriers_differ(struct worker* w, u32 first, u32 waiter, u32 awaited)
 }
 
 /* Takes each SIMD group as far as it can go, then opens the barrier, until every thread has returned. */
-static int run_resumable(const struct dispatch* d, struct worker* w, char* threadgroup, char* frames) {
+static int run_lanes(const struct dispatch* d, struct worker* w, char* threadgroup, char* frames) {
   u32 threads = w->size[0] * w->size[1] * w->size[2];
   u32 padded = (threads + SIMD_WIDTH - 1) / SIMD_WIDTH * SIMD_WIDTH;
   number_threads(w);
@@ -129,6 +138,7 @@ static int run_rows(const struct dispatch* d, struct worker* w, char* threadgrou
 int metal_run_groups(const struct dispatch* d, struct worker* w, char* threadgroup, char* frames, u64 group, u64 count) {
   w->finding = NOTHING;
   w->watch = watch;
+  w->operate = operate_in_group;
   for (int axis = 0; axis < 3; axis++) {
     w->position[axis] = group % d->grid_groups[axis];
     group /= d->grid_groups[axis];
@@ -140,7 +150,10 @@ int metal_run_groups(const struct dispatch* d, struct worker* w, char* threadgro
     }
     if (d->stop) return find(w, STOPPED, 0, 0, 0, 0);
     if (w->shadow) shadow_group(w->shadow);
-    if (d->resumable ? run_resumable(d, w, threadgroup, frames) : run_rows(d, w, threadgroup, frames)) return 1;
+    int faulted = d->stepping == ROWS    ? run_rows(d, w, threadgroup, frames)
+                  : d->stepping == LANES ? run_lanes(d, w, threadgroup, frames)
+                                         : d->entry(d, w, threadgroup, frames, 0, 0, 0);
+    if (faulted) return 1;
     for (int axis = 0; axis < 3 && ++w->position[axis] == d->grid_groups[axis]; axis++) w->position[axis] = 0;
   }
   return 0;

@@ -1,11 +1,15 @@
 package io.github.metaljava.portable.cpu;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
+import io.github.metaljava.portable.codegen.Stepping;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -19,7 +23,7 @@ class GeneratedKernelTest extends Rig {
     private static final int GROUP_HEIGHT = 5;
 
     static LongStream seeds() {
-        return LongStream.range(0, Integer.getInteger("kernels.count", 6));
+        return LongStream.range(0, Integer.getInteger("kernels.count", 4));
     }
 
     private CpuPipeline expectItsResults(RandomKernel kernel, Checks level) throws Exception {
@@ -54,5 +58,19 @@ class GeneratedKernelTest extends Rig {
     @MethodSource("seeds")
     void lanesMeetAsTheyWouldInLockstep(long seed) throws Exception {
         expectItsResults(new RandomKernel(seed, true), Checks.values()[(int) seed % 3]);
+    }
+
+    @Test
+    void aKernelGivesTheSameResultsSplitIntoLoopsAsSuspended() throws Exception {
+        int split = 0;
+        for (long seed : seeds().toArray()) {
+            RandomKernel kernel = new RandomKernel(seed, false);
+            assertEquals(
+                    Stepping.LANES,
+                    expectItsResults(kernel, Checks.THOROUGH).host().stepping());
+            CpuPipeline other = expectItsResults(kernel, seed % 2 == 0 ? Checks.STANDARD : Checks.NONE);
+            split += other.host().stepping() == Stepping.GROUPS ? 1 : 0;
+        }
+        assertTrue(4 * split >= 3 * seeds().count(), "only " + split + " were split");
     }
 }

@@ -136,6 +136,21 @@ class SimdTest extends Rig {
     }
 
     @Test
+    void lanesKeepInStepBetweenReadsAndWritesOfThreadgroupMemory() throws Exception {
+        expect("""
+                threadgroup int sums[128], factors[4];
+                threadgroup int& factor = factors[t / 32];
+                sums[t] = t;
+                factor = 2;
+                factor = factor + 1;
+                int before = factor;
+                if (lane == 0) factor = 7;
+                for (uint step = 16; step > 0; step /= 2)
+                    if (lane < step && t + step < 75) sums[t] += sums[t + step];
+                r = 100 * sums[t - lane] + 10 * before + factor;""", t -> 100 * groupOf(t).sum() + 37);
+    }
+
+    @Test
     void shufflesMoveWholeValuesAndKeepTheirOwnAtTheEdges() throws Exception {
         expect(
                 """

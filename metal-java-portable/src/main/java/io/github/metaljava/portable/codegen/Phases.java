@@ -1,0 +1,170 @@
+package io.github.metaljava.portable.codegen;
+
+import io.github.metaljava.portable.ir.Block;
+import io.github.metaljava.portable.ir.Builder;
+import io.github.metaljava.portable.ir.ControlFlow;
+import io.github.metaljava.portable.ir.Instruction;
+import io.github.metaljava.portable.ir.Opcode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Divides a kernel into phases, each of which all threads of a group finish before any begins the next. A phase ends at
+ * a site, and at a branch that all threads take alike, so that such branches and loops stay outside the loops over
+ * threads.
+ */
+final class Phases {
+    /** Each phase is a loop or two for the optimiser to vectorise, so many of them take long to compile. */
+    private static final int MOST_PHASES = 64;
+
+    private static final int MOST_INSTRUCTIONS = 4000;
+
+    final Divergence divergence;
+    final List<Phase> all = new ArrayList<>();
+
+    private final ThreadLoop loop;
+    private final ControlFlow flow;
+    private final Map<Block, Site> sites = new HashMap<>();
+    private final Map<Block, Phase> owners = new HashMap<>();
+
+    /**
+     * One phase.
+     *
+     * @param blocks each after those that dominate it
+     * @param last the block whose terminator all threads take alike, or null if they come to the next phase apart
+     * @param site what they wait for after that block
+     */
+    record Phase(
+            List<Block> blocks,
+            @Nullable Block last,
+            @Nullable Site site) {
+        Block first() {
+            return blocks.getFirst();
+        }
+    }
+
+    private Phases(ThreadLoop loop, ThreadLoop.Current thread, List<Site> sites) {
+        this.loop = loop;
+        this.flow = new ControlFlow(loop.function, loop.body().getFirst());
+        this.divergence = new Divergence(loop, thread, flow);
+        sites.forEach(site -> this.sites.put(site.before(), site));
+    }
+
+    /** Returns nothing if threads may reach a site apart, or the kernel is otherwise better suspended. */
+    static Optional<Phases> of(ThreadLoop loop, ThreadLoop.Current thread, List<Site> sites) {
+        if (sites.size() > MOST_PHASES || loop.function.instructions().count() > MOST_INSTRUCTIONS) {
+            return Optional.empty();
+        }
+        Phases phases = new Phases(loop, thread, sites);
+        if (!phases.staysTogether()) {
+            return Optional.empty();
+        }
+        if (phases.addDoorways()) {
+            phases = new Phases(loop, thread, sites);
+        }
+        return phases.divide() && phases.all.size() <= MOST_PHASES ? Optional.of(phases) : Optional.empty();
+    }
+
+    /** A thread that takes a lock in a loop must get to release it before the next thread has its turn. */
+    private boolean staysTogether() {
+        return !divergence.isApart(loop.latch.block())
+                && sites.values().stream()
+                        .allMatch(site -> !divergence.isApart(site.before())
+                                && site.call().argument(0).asInteger().isPresent())
+                && flow.loops().stream()
+                        .filter(each -> divergence.isApart(each.header()))
+                        .flatMap(each -> each.body().stream())
+                        .flatMap(block -> block.instructions().stream())
+                        .allMatch(each -> each.ordering().isEmpty());
+    }
+
+    /** Gives a phase somewhere to start, where a common branch leads straight into code that threads run apart. */
+    private boolean addDoorways() {
+        boolean added = false;
+        for (Block block : flow.reversePostOrder()) {
+            if (divergence.isApart(block)
+                    || divergence.forks(block)
+                    || block.successors().size() < 2) {
+                continue;
+            }
+            for (Block next : flow.successors(block)) {
+                if (divergence.isApart(next) && Collections.frequency(block.successors(), next.label()) == 1) {
+                    Builder doorway = loop.newBlock();
+                    doorway.jump(next);
+                    String label = doorway.block().label();
+                    next.replacePredecessor(block.label(), label);
+                    Instruction jump = block.instructions().removeLast();
+                    block.instructions().add(jump.mapLabels(to -> to.equals(next.label()) ? label : to));
+                    added = true;
+                }
+            }
+        }
+        return added;
+    }
+
+    private boolean divide() {
+        for (Block block : flow.reversePostOrder()) {
+            if (owners.containsKey(block) || block.equals(loop.latch.block())) {
+                continue;
+            }
+            Phase phase = grow(block);
+            all.add(phase);
+            // Code that threads run apart may be shared by two phases, which is too rare to be worth copying it.
+            if (divergence.isApart(block)
+                    || !phase.blocks().stream().allMatch(each -> owners.put(each, phase) == null)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Goes on for as long as the next block that all threads reach has no other way in. */
+    private Phase grow(Block first) {
+        Set<Block> blocks = new HashSet<>();
+        for (Block block = first; ; ) {
+            blocks.add(block);
+            List<Block> successors = flow.successors(block);
+            boolean opens =
+                    divergence.forks(block) || (successors.size() == 1 && divergence.isApart(successors.getFirst()));
+            Block next = opens ? addThoseApart(block, blocks) : successors.size() == 1 ? successors.getFirst() : null;
+            if (next == null
+                    || sites.containsKey(block)
+                    || blocks.contains(next)
+                    || next.equals(loop.latch.block())
+                    || !blocks.containsAll(flow.predecessors(next))
+                    || (!opens && next.instructions().getFirst().opcode() == Opcode.PHI)) {
+                return new Phase(
+                        flow.reversePostOrder().stream()
+                                .filter(blocks::contains)
+                                .toList(),
+                        opens ? null : block,
+                        sites.get(block));
+            }
+            block = next;
+        }
+    }
+
+    /** Returns the block at which the threads meet again, unless they all fault first. */
+    private @Nullable Block addThoseApart(Block fork, Set<Block> blocks) {
+        Block meeting = null;
+        Deque<Block> pending = new ArrayDeque<>(flow.successors(fork));
+        while (!pending.isEmpty()) {
+            Block block = pending.pop();
+            if (!divergence.isApart(block)) {
+                meeting = block;
+            } else if (blocks.add(block)) {
+                pending.addAll(flow.successors(block));
+            }
+        }
+        return meeting;
+    }
+}

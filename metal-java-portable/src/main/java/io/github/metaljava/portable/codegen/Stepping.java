@@ -1,0 +1,11 @@
+package io.github.metaljava.portable.codegen;
+
+/** How much one call of a kernel's code does. The C code numbers them in this order. */
+public enum Stepping {
+    /** Runs one row of a group whose threads never wait for each other. */
+    ROWS,
+    /** Takes some lanes of a SIMD group from one site to their next. */
+    LANES,
+    /** Runs a whole group, as loops over its threads from one site to the next. */
+    GROUPS
+}

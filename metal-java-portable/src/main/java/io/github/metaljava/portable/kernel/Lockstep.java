@@ -1,0 +1,89 @@
+package io.github.metaljava.portable.kernel;
+
+import io.github.metaljava.portable.ir.Block;
+import io.github.metaljava.portable.ir.Builder;
+import io.github.metaljava.portable.ir.ControlFlow;
+import io.github.metaljava.portable.ir.Function;
+import io.github.metaljava.portable.ir.Instruction;
+import io.github.metaljava.portable.ir.Roots;
+import io.github.metaljava.portable.ir.Type;
+import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.msl.AddressSpace;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Makes the lanes of a SIMD group wait for each other between a read and a write of the same threadgroup variable, in
+ * either order. Without a barrier that is a race, but a GPU runs the lanes in lockstep, and production kernels count on
+ * it.
+ */
+final class Lockstep {
+    private static final Value ANY = Value.zero(Type.PTR);
+
+    private final Function function;
+    private final Roots roots;
+
+    /** An access since the lanes last met, to a variable or a parameter. */
+    private record Pending(Value root, boolean writes) {
+        boolean conflictsWith(Pending other) {
+            return writes != other.writes && (root.equals(other.root) || root.equals(ANY) || other.root.equals(ANY));
+        }
+    }
+
+    Lockstep(Function function) {
+        this.function = function;
+        this.roots = new Roots(function);
+    }
+
+    void apply() {
+        ControlFlow flow = function.flow();
+        Map<Block, Set<Pending>> atStart = new HashMap<>();
+        for (boolean grew = true; grew; ) {
+            grew = false;
+            for (Block block : flow.reversePostOrder()) {
+                Set<Pending> pending = new HashSet<>(atStart.getOrDefault(block, Set.of()));
+                block.instructions().forEach(each -> advance(pending, each));
+                for (Block next : flow.successors(block)) {
+                    grew |= atStart.computeIfAbsent(next, _ -> new HashSet<>()).addAll(pending);
+                }
+            }
+        }
+        for (Block block : flow.reversePostOrder()) {
+            Set<Pending> pending = new HashSet<>(atStart.getOrDefault(block, Set.of()));
+            Builder out = new Builder(function, block);
+            for (Instruction instruction : block.drain()) {
+                if (advance(pending, instruction)) {
+                    out.at(instruction.line());
+                    out.call(Type.I32, Intrinsics.SIMD, Value.i32(Meetings.WAIT), Value.i32(0), Value.i32(0));
+                }
+                out.keep(instruction);
+            }
+        }
+    }
+
+    /** Takes note of an instruction, and returns whether the lanes must meet before it. */
+    private boolean advance(Set<Pending> pending, Instruction instruction) {
+        List<Pending> made = new ArrayList<>();
+        for (Touch touch : Touch.of(instruction)) {
+            Optional<Value> root = roots.of(touch.pointer());
+            if (!touch.kind().isAtomic() && isShared(root.orElse(touch.pointer()))) {
+                made.add(new Pending(root.orElse(ANY), touch.kind().writes()));
+            }
+        }
+        boolean conflicts = made.stream().anyMatch(each -> pending.stream().anyMatch(each::conflictsWith));
+        if (conflicts || Meetings.waits(instruction)) {
+            pending.clear();
+        }
+        pending.addAll(made);
+        return conflicts;
+    }
+
+    static boolean isShared(Value value) {
+        return value.type() instanceof Type.Pointer(int space) && AddressSpace.of(space) == AddressSpace.THREADGROUP;
+    }
+}
