@@ -11,9 +11,8 @@ import io.github.metaljava.internal.spi.Scalar;
 import io.github.metaljava.internal.telemetry.Telemetry;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a graph. MPSGraph takes a buffer only from its start, and promises nothing for an output that overlaps
@@ -21,9 +20,25 @@ import java.util.Map;
  */
 final class GraphRun implements AutoCloseable {
     /** The start of a view. */
-    private record Tensor(BufferView view, long byteSize) {
+    private static final class Tensor {
+        final BufferView view;
+        final long byteSize;
+
+        @Nullable
+        InternalBuffer staging;
+
+        Tensor(BufferView view, long byteSize) {
+            this.view = view;
+            this.byteSize = byteSize;
+        }
+
+        /** Returns the memory that the graph is given. */
+        Allocation allocation() {
+            return (staging == null ? view : staging.view).allocation;
+        }
+
         boolean overlaps(Tensor other) {
-            return other != this
+            return !equals(other)
                     && view.allocation.overlaps(
                             view.offset, byteSize, other.view.allocation, other.view.offset, other.byteSize);
         }
@@ -34,7 +49,7 @@ final class GraphRun implements AutoCloseable {
     private final List<Tensor> inputs;
     private final List<Tensor> outputs;
     private final List<Owner> held = new ArrayList<>();
-    private final Map<Tensor, InternalBuffer> staged = new IdentityHashMap<>();
+    private final List<InternalBuffer> staged = new ArrayList<>();
 
     /** Checks the rules, and does nothing else. */
     GraphRun(Graph graph, List<DeviceBuffer> inputs, List<DeviceBuffer> outputs) {
@@ -97,19 +112,15 @@ final class GraphRun implements AutoCloseable {
 
     private MemorySegment stage(Tensor tensor) {
         InternalBuffer buffer = InternalBuffer.allocate(graph.device, tensor.byteSize);
-        staged.put(tensor, buffer);
+        staged.add(buffer);
+        tensor.staging = buffer;
         // The device may close meanwhile, and would take the buffer with it.
         held.add(context.retain(buffer.view.allocation.owner, buffer));
         return buffer.view.allocation.contents.asSlice(0, tensor.byteSize);
     }
 
-    private Allocation allocationOf(Tensor tensor) {
-        InternalBuffer buffer = staged.get(tensor);
-        return (buffer == null ? tensor.view : buffer.view).allocation;
-    }
-
-    private List<BackendBuffer> buffersOf(List<Tensor> tensors) {
-        return tensors.stream().map(tensor -> allocationOf(tensor).backend).toList();
+    private static List<BackendBuffer> buffersOf(List<Tensor> tensors) {
+        return tensors.stream().map(tensor -> tensor.allocation().backend).toList();
     }
 
     void execute(BackendGraph backend) {
@@ -120,7 +131,7 @@ final class GraphRun implements AutoCloseable {
         } catch (BackendFailure e) {
             outcome = new Outcome.Failed(String.valueOf(e.getMessage()), null);
         }
-        outputs.forEach(output -> allocationOf(output).deviceHasWritten());
+        outputs.forEach(output -> output.allocation().deviceHasWritten());
         long nanos = outcome instanceof Outcome.Completed completed ? completed.deviceNanos() : 0;
         Telemetry.endSubmission(
                 begun, context.info.id(), graph.toString(), List.of(), nanos, outcome instanceof Outcome.Failed);
@@ -133,15 +144,15 @@ final class GraphRun implements AutoCloseable {
     /** Copies the staged outputs to where they were asked for. */
     void deliver() {
         for (Tensor output : outputs) {
-            if (staged.containsKey(output)) {
-                ScalarBuffers.copyIn(output.view, allocationOf(output).contents.asSlice(0, output.byteSize));
+            if (output.staging != null) {
+                ScalarBuffers.copyIn(output.view, output.allocation().contents.asSlice(0, output.byteSize));
             }
         }
     }
 
     @Override
     public void close() {
-        staged.values().forEach(InternalBuffer::close);
+        staged.forEach(InternalBuffer::close);
         held.forEach(Owner::release);
     }
 }
