@@ -147,8 +147,10 @@ final class Workloads {
         QuantizedGemv gemv = new QuantizedGemv(compiler);
         Shape shape = new Shape(count / side, 4 * side);
         QuantizedMatrix matrix = new QuantizedMatrix(allocator.bytesOf(in.bytes), a, shape);
-        IntToDoubleFunction element =
-                row -> in.a[row] * sum(shape.columns(), k -> (double) in.bytes[row * shape.columns() + k] * in.b[k]);
+        IntToDoubleFunction element = row -> {
+            int first = row / 4 * 4 * shape.columns() + row % 4 * 4;
+            return in.a[row] * sum(shape.columns(), k -> (double) in.bytes[first + k / 4 * 16 + k % 4] * in.b[k]);
+        };
         return workload(
                 Work.QUANTIZED_GEMV,
                 shape,

@@ -4,16 +4,11 @@ import io.github.metaljava.CompileOptions;
 import io.github.metaljava.Device;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.time.Duration;
 
 /** Continues a text with a model. */
 public final class Llama {
-    /** How many tokens went through the model, and how long they took. Loading and compiling are not counted. */
-    public record Pace(int tokens, Duration elapsed) {
-        public double tokensPerSecond() {
-            return tokens * 1e9 / Math.max(1, elapsed.toNanos());
-        }
-    }
+    /** How many tokens went through the model, and how fast. The first is timed only if it is the only one. */
+    public record Pace(int tokens, double tokensPerSecond) {}
 
     private final Checkpoint checkpoint;
     private final Tokenizer tokenizer;
@@ -49,6 +44,7 @@ public final class Llama {
         TextStream text = new TextStream(out);
 
         long start = System.nanoTime();
+        long afterFirst = start;
         int token = known[0];
         int taken = 0;
         while (taken < limit) {
@@ -59,12 +55,17 @@ public final class Llama {
             } else {
                 next = chooser.choose(model.predict(token));
             }
+            if (taken == 1) {
+                // This one also paid for paging the weights in, and for whatever the device compiles at first use.
+                afterFirst = System.nanoTime();
+            }
             if (next == Tokenizer.BEGIN || next == Tokenizer.END || !text.write(tokenizer.decode(token, next))) {
                 break;
             }
             token = next;
         }
         text.finish();
-        return new Pace(taken, Duration.ofNanos(System.nanoTime() - start));
+        long nanoseconds = System.nanoTime() - (taken == 1 ? start : afterFirst);
+        return new Pace(taken, Math.max(1, taken - 1) * 1e9 / Math.max(1, nanoseconds));
     }
 }

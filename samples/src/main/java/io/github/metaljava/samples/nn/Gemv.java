@@ -9,7 +9,7 @@ import io.github.metaljava.Grid;
 /** Multiplies a matrix by a vector. */
 public final class Gemv {
     /** As in {@code gemv.h}. */
-    static final int ROWS_PER_GROUP = 4;
+    private static final int ROWS_PER_GROUP = 4;
 
     /** Larger groups would spend more of their time on the final sum. */
     static final int MOST_THREADS = 256;

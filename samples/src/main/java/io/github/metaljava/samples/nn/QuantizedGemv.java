@@ -13,12 +13,12 @@ public final class QuantizedGemv {
         void quantizedGemv(
                 Batch batch,
                 Grid grid,
-                @Extent("shape.rows * quadsPerRow") OfByte matrix,
+                @Extent("blocks.rows * blocks.columns") OfByte matrix,
                 @Extent("shape.rows") OfFloat scales,
                 @Extent("shape.columns") OfFloat x,
                 @Extent("shape.rows") OfFloat y,
                 Shape shape,
-                int quadsPerRow,
+                Shape blocks,
                 float beta);
 
         ComputePipeline quantizedGemv();
@@ -44,8 +44,8 @@ public final class QuantizedGemv {
 
     private void dispatch(Batch batch, QuantizedMatrix matrix, OfFloat x, OfFloat y, float beta) {
         Shape shape = matrix.shape();
-        int quads = QuantizedMatrix.quadsPerRow(shape);
-        Grid grid = groups.forRows(Math.ceilDiv(shape.rows(), Gemv.ROWS_PER_GROUP), quads);
-        kernel.quantizedGemv(batch, grid, matrix.bytes(), matrix.scales(), x, y, shape, quads, beta);
+        Shape blocks = QuantizedMatrix.blocks(shape);
+        Grid grid = groups.forRows(blocks.rows(), blocks.columns());
+        kernel.quantizedGemv(batch, grid, matrix.bytes(), matrix.scales(), x, y, shape, blocks, beta);
     }
 }

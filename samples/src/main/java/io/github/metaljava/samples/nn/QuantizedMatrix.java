@@ -7,7 +7,8 @@ import io.github.metaljava.DeviceBuffer.OfFloat;
 /**
  * A matrix in a quarter of the memory. Each element is a signed byte times its row's scale.
  *
- * @param bytes the rows, each padded to a multiple of 4 bytes. A slice must start at such a multiple too
+ * @param bytes in blocks of 4 x 4, padded to whole blocks. Both the blocks and the bytes of each go row by row. A slice
+ *     must start at a multiple of 16 bytes
  * @param scales one for each row
  * @param shape the size without the padding
  */
@@ -19,8 +20,8 @@ public record QuantizedMatrix(OfByte bytes, OfFloat scales, Shape shape) {
             throw new IllegalArgumentException(
                     "%s elements do not make a matrix of %s x %s.".formatted(elements.length, shape.rows(), columns));
         }
-        int pitch = 4 * quadsPerRow(shape);
-        byte[] bytes = new byte[Sizes.product("number of padded elements", shape.rows(), pitch)];
+        Shape blocks = blocks(shape);
+        byte[] bytes = new byte[Sizes.product("number of padded elements", blocks.rows(), blocks.columns(), 16)];
         float[] scales = new float[shape.rows()];
         for (int row = 0; row < shape.rows(); row++) {
             double largest = 0;
@@ -34,13 +35,15 @@ public record QuantizedMatrix(OfByte bytes, OfFloat scales, Shape shape) {
             scales[row] = (float) (largest / Byte.MAX_VALUE);
             double perUnit = largest == 0 ? 0 : Byte.MAX_VALUE / largest;
             for (int column = 0; column < columns; column++) {
-                bytes[row * pitch + column] = (byte) Math.round(elements[row * columns + column] * perUnit);
+                int block = row / 4 * blocks.columns() + column / 4;
+                bytes[16 * block + row % 4 * 4 + column % 4] =
+                        (byte) Math.round(elements[row * columns + column] * perUnit);
             }
         }
         return new QuantizedMatrix(allocator.bytesOf(bytes), allocator.floatsOf(scales), shape);
     }
 
-    static int quadsPerRow(Shape shape) {
-        return Math.ceilDiv(shape.columns(), 4);
+    static Shape blocks(Shape shape) {
+        return new Shape(Math.ceilDiv(shape.rows(), 4), Math.ceilDiv(shape.columns(), 4));
     }
 }

@@ -14,7 +14,7 @@ kernel void gemv(device const float* matrix [[buffer(0)]],
                  device float* y            [[buffer(2)]],
                  constant Shape& shape      [[buffer(3)]],
                  constant float& beta       [[buffer(4)]],
-                 uint block                 [[threadgroup_position_in_grid]],
+                 uint band                  [[threadgroup_position_in_grid]],
                  GROUP_PARAMETERS) {
     threadgroup float4 partials[PARTIALS];
     const Group group = THIS_GROUP;
@@ -23,10 +23,10 @@ kernel void gemv(device const float* matrix [[buffer(0)]],
     rows.x = x;
 #pragma unroll
     for (uint r = 0; r < ROWS; r++) {
-        rows.rows[r] = matrix + ulong(rowOf(block, r, shape.rows)) * shape.columns;
+        rows.rows[r] = matrix + ulong(rowOf(band, r, shape.rows)) * shape.columns;
     }
     const float4 sums = sumParts(rows, shape.columns, group, partials);
     if (group.index == 0) {
-        storeSums(sums, y, beta, block, shape.rows);
+        storeSums(sums, y, beta, band, shape.rows);
     }
 }

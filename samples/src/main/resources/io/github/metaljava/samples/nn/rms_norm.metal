@@ -15,15 +15,12 @@ kernel void rms_norm(device const float* input   [[buffer(0)]],
     device float* y = output + ulong(row) * columns;
 
     float kept[KEPT];
-    float keptWeights[KEPT];
     keep(kept, group, x, columns, 0.0f);
-    keep(keptWeights, group, weights, columns, 0.0f);
 
     float squares = 0.0f;
 #pragma unroll
     for (uint k = 0; k < KEPT; k++) {
         squares = fma(kept[k], kept[k], squares);
-        kept[k] *= keptWeights[k];
     }
     for (uint i = columnOf(group, KEPT); i < columns; i += group.size) {
         squares = fma(x[i], x[i], squares);
@@ -34,7 +31,7 @@ kernel void rms_norm(device const float* input   [[buffer(0)]],
     for (uint k = 0; k < KEPT; k++) {
         const uint i = columnOf(group, k);
         if (i < columns) {
-            y[i] = kept[k] * scale;
+            y[i] = kept[k] * weights[i] * scale;
         }
     }
     for (uint i = columnOf(group, KEPT); i < columns; i += group.size) {

@@ -1,6 +1,7 @@
 package io.github.metaljava.samples.nn;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.metaljava.DeviceBuffer.OfFloat;
 import java.util.Arrays;
@@ -51,7 +52,7 @@ class GemvTest extends KernelFixture {
         for (Shape shape : SHAPES) {
             int columns = shape.columns();
             int pitch = (columns + 3) / 4 * 4;
-            byte[] bytes = new byte[shape.rows() * pitch];
+            byte[] bytes = new byte[(shape.rows() + 3) / 4 * 4 * pitch];
             random.nextBytes(bytes);
             float[] scales = randomFloats(shape.rows(), 0.002f, 0.008f);
             QuantizedMatrix matrix = new QuantizedMatrix(device.bytesOf(bytes), buffer(scales), shape);
@@ -65,12 +66,16 @@ class GemvTest extends KernelFixture {
                 gemv.multiplyAdd(batch, matrix, buffer(x), sum);
             });
 
-            IntToDoubleFunction element = i -> bytes[i / columns * pitch + i % columns] * (double) scales[i / columns];
+            IntToDoubleFunction element = i -> {
+                int row = i / columns;
+                int column = i % columns;
+                return bytes[row / 4 * 4 * pitch + column / 4 * 16 + row % 4 * 4 + column % 4] * (double) scales[row];
+            };
             assertProduct(element, x, new float[shape.rows()], product);
             assertProduct(element, x, before, sum);
         }
-        QuantizedMatrix unpadded = new QuantizedMatrix(device.newBytes(6), buffer(1, 1), new Shape(2, 3));
-        assertTooShort("matrix", batch -> gemv.multiply(batch, unpadded, buffer(1, 2, 3), poisoned(2)));
+        QuantizedMatrix unpadded = new QuantizedMatrix(device.newBytes(16), buffer(1, 1), new Shape(2, 5));
+        assertTooShort("matrix", batch -> gemv.multiply(batch, unpadded, buffer(1, 2, 3, 4, 5), poisoned(2)));
     }
 
     @Test
@@ -79,9 +84,13 @@ class GemvTest extends KernelFixture {
                 QuantizedMatrix.of(device, new float[] {254, -101.2f, 0.9f, 0, 0, 0, 1, -2, 0.5f}, new Shape(3, 3));
 
         assertArrayEquals(
-                new byte[] {127, -51, 0, 0, 0, 0, 0, 0, 64, -127, 32, 0},
+                new byte[] {127, -51, 0, 0, 0, 0, 0, 0, 64, -127, 32, 0, 0, 0, 0, 0},
                 matrix.bytes().toArray());
         assertArrayEquals(new float[] {2, 0, 2f / 127}, matrix.scales().toArray());
+        float[] corner = new float[25];
+        corner[24] = 1;
+        assertEquals(
+                127, QuantizedMatrix.of(device, corner, new Shape(5, 5)).bytes().get(48));
         assertRefused("Row 1 holds", () -> QuantizedMatrix.of(device, new float[] {1, Float.NaN}, new Shape(2, 1)));
         assertRefused("3 elements", () -> QuantizedMatrix.of(device, new float[3], new Shape(2, 2)));
     }
