@@ -69,7 +69,7 @@ class LibraryCatalogueTest extends ExpressionRig {
         }
     }
 
-    /** A pipeline needs the definition of every function that its kernel names, even where no thread gets. */
+    /** Finding a kernel's function constants takes the definition of all that it calls, but no machine code. */
     @Test
     void everyOverloadInTheSpecificationIsDefined() throws Exception {
         BackendLibrary library = library(Stream.of(HEADERS.split(" ", -1))
@@ -77,14 +77,13 @@ class LibraryCatalogueTest extends ExpressionRig {
                         .collect(Collectors.joining())
                 + """
                 float only_declared(float);
-                bool never() { return false; }
-                kernel void lacking() { if (never()) only_declared(1); }
-                kernel void whole() { if (never()) { %s } }""".formatted(FAMILIES.stream().flatMap(Family::calls).collect(Collectors.joining("\n"))));
+                kernel void lacking() { only_declared(1); }
+                kernel void whole() { %s }""".formatted(FAMILIES.stream().flatMap(Family::calls).collect(Collectors.joining("\n"))));
 
-        pipeline(library, "whole");
+        assertEquals(List.of(), library.functionConstants("whole"));
 
         assertMentions(
-                assertThrows(CompileFailure.class, () -> pipeline(library, "lacking"))
+                assertThrows(CompileFailure.class, () -> library.functionConstants("lacking"))
                         .getMessage(),
                 "only_declared",
                 "not defined");

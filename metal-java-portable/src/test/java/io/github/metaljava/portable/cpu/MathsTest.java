@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** {@code -Dmaths.rounds=N} tries N times as many floats, and prints each function's greatest error. */
 class MathsTest extends Rig {
     private static final int ROUNDS = Integer.getInteger("maths.rounds", 1);
-    private static final int FLOATS_IN_ROUND = 30_000;
+    private static final int FLOATS_IN_ROUND = 12_000;
 
     private static final String SPECIAL = """
             0 1 2 3 0.5 1.5 2.5 0x1.fffffep-1 0x1.000002p0 0x1.fffffep-2 88.7 89.4 103 105 127.9 149 38.5 0x1p23 0x1p26

@@ -12,6 +12,8 @@ class VectorTest extends ExpressionRig {
     void vectorsHaveEveryConstructorConversionAndOperator() throws Exception {
         expect("""
                 struct Three { operator int() const { return 3; } };
+                struct Four { template <class T> operator T() const { return T(4); } };
+                template <class T> struct Boxed { T value; operator T() const { return value; } };
                 namespace own { float4 normalize(float4 v) { return -v; } float4 use(float4 v) { return normalize(v); } }
                 constexpr int4 counted() { int4 c = 0; for (int i = 0; i < 4; i++) c[i] = i * i; return c; }
                 constant int4 squares = counted();""", """
@@ -40,6 +42,7 @@ class VectorTest extends ExpressionRig {
                 squares => 0 1 4 9
                 (10 - v * 2 + v / 2) => 8.5 7 5.5 4
                 max(v * Three(), Three()) - Three() => 0 3 6 9
+                float4 boxed = Boxed<float4>{v}, four = Four(); boxed + four => 5 6 7 8
                 int4(v) * 7 % 4 ^ 8 => 11 10 9 8
                 ~uchar4(v) & 15 | 16 => 30 29 28 27
                 char2(100, -100) + char2(100) => -56 0
