@@ -1,0 +1,106 @@
+package io.github.metaljava.portable.cpu;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.github.metaljava.internal.spi.BackendBuffer;
+import io.github.metaljava.internal.spi.BackendPipeline;
+import io.github.metaljava.internal.spi.Outcome;
+import io.github.metaljava.portable.codegen.Stepping;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Kernels that run as loops over a whole group, with one test standing for the checks of all its threads. */
+class SplitKernelTest extends Rig {
+    private static final String SOURCE = """
+            #define BARRIER threadgroup_barrier(mem_flags::mem_threadgroup)
+            kernel void gather(device int* out, const device int* in, constant int4& step,
+                               uint3 p [[thread_position_in_threadgroup]], uint t [[thread_index_in_threadgroup]]) {
+                threadgroup int tile[60];
+                tile[t] = in[uchar(step.w + step.x * p.x + step.y * p.y + step.z * p.z) - 2];
+                BARRIER;
+                out[t] = tile[59 - t];
+            }
+            kernel void own(device int* out, constant int& rounds, uint t [[thread_index_in_threadgroup]]) {
+                int counts[5] = {};
+                for (int i = 0; i < rounds; i++) { counts[(i * t) % 5] += i; BARRIER; }
+                out[t] = counts[t % 5];
+            }
+            kernel void endless() { while (true) BARRIER; }
+            """;
+
+    @AfterEach
+    void restoreTheTimeLimit() {
+        System.clearProperty(Watchdog.PROPERTY);
+    }
+
+    private BackendPipeline split(String name) throws Exception {
+        BackendPipeline kernel = pipeline(library(SOURCE), name);
+        assertEquals(Stepping.GROUPS, ((CpuPipeline) kernel).host().stepping());
+        return kernel;
+    }
+
+    @Test
+    void theFirstThreadOutOfBoundsIsFoundWhereverItIsInTheGroup() throws Exception {
+        BackendPipeline gather = split("gather");
+        BackendBuffer in = intsOf(IntStream.range(0, 240).toArray());
+        BackendBuffer out = words(60);
+        Random random = new Random(1);
+        int faults = 0;
+        for (int trial = 0; trial < 2000; trial++) {
+            int reach = trial % 2 == 0 ? 12 : 130;
+            int[] step = random.ints(4, -reach, reach).toArray();
+            int[] indices = IntStream.range(0, 60)
+                    .map(t -> ((step[3] + step[0] * (t % 5) + step[1] * (t / 5 % 4) + step[2] * (t / 20)) & 255) - 2)
+                    .toArray();
+            OptionalInt first = IntStream.range(0, 60)
+                    .filter(t -> indices[t] < 0 || indices[t] >= 240)
+                    .findFirst();
+
+            Outcome outcome = submit(gather, sink -> sink.dispatchGroups(1, 1, 1, 5, 4, 3), out, in, intsOf(step));
+
+            if (first.isPresent()) {
+                int t = first.getAsInt();
+                faults++;
+                assertMentions(
+                        outcome.toString(),
+                        "(index " + indices[t] + ") of 'in'",
+                        "in thread (%d, %d, %d)".formatted(t % 5, t / 5 % 4, t / 20),
+                        "test.metal:5");
+            } else {
+                assertInstanceOf(Outcome.Completed.class, outcome, outcome.toString());
+                assertArrayEquals(
+                        IntStream.range(0, 60).map(t -> indices[59 - t]).toArray(), ints(out));
+            }
+        }
+        assertTrue(faults > 100 && faults < 1900, faults + " faults");
+    }
+
+    @Test
+    void eachThreadKeepsItsOwnArrayAcrossBarriers() throws Exception {
+        BackendBuffer out = words(1024);
+
+        run(split("own"), threads(1024, 1024), out, intsOf(9));
+
+        assertArrayEquals(
+                IntStream.range(0, 1024)
+                        .map(t -> IntStream.range(0, 9)
+                                .filter(i -> i * t % 5 == t % 5)
+                                .sum())
+                        .toArray(),
+                ints(out));
+    }
+
+    @Test
+    void aLoopOfTheWholeGroupIsStoppedAtTheTimeLimit() throws Exception {
+        BackendPipeline endless = split("endless");
+        System.setProperty(Watchdog.PROPERTY, "0.1");
+
+        assertMentions(fault(endless, threads(64, 64)), "was in a loop", "test.metal:14");
+    }
+}
