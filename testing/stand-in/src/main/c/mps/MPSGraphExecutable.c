@@ -163,7 +163,8 @@ static bool can_run(const MPSGraphExecutable *self, id inputs, id results) {
         if (a->data_type != b->data_type || a->rank != b->rank || memcmp(a->sides, b->sides, sizeof a->sides)) {
             return violation("graph-shapes-incompatible", "result %zu has another type", i);
         }
-        if (!is_apart(data_at(results, i), inputs, in.count) || !is_apart(data_at(results, i), results, i)) return false;
+        const MPSGraphTensorData *result = data_at(results, i);
+        if (!is_apart(result, inputs, in.count) || !is_apart(result, results, i)) return false;
     }
     return true;
 }
