@@ -25,7 +25,8 @@ class MathsTest extends Rig {
 
     private static final String SPECIAL = """
             0 1 2 3 0.5 1.5 2.5 0x1.fffffep-1 0x1.000002p0 0x1.fffffep-2 88.7 89.4 103 105 127.9 149 38.5 0x1p23 0x1p26
-            0x1p-149 0x1p-126 0x1.fffffep127 Infinity 3.14159265 1.57079633 0x1.f37c8ap95 0x1p46 0x1p67 0x1p88 0x1p109""";
+            0x1p-149 0x1p-126 0x1.fffffep127 Infinity 3.14159265 1.57079633 0x1.f37c8ap95 0x1p46 0x1p67 0x1p88 0x1p109
+            0x1.7431c6p1 0x1.13e07p1""";
 
     private enum Real {
         FLOAT(24, Float.MIN_EXPONENT, Float.MAX_EXPONENT),
