@@ -69,7 +69,8 @@ public final class AirLibrary implements KernelSource {
         try {
             return Translation.of(kernel, new AirModule(disassembler.text(code)), compiler);
         } catch (Refusal e) {
-            throw failure(Culprit.SOURCE, subject + e.getMessage().replaceFirst("\\.?$", "."), e);
+            throw failure(
+                    Culprit.SOURCE, subject + String.valueOf(e.getMessage()).replaceFirst("\\.?$", "."), e);
         } catch (IOException e) {
             throw failure(Culprit.COMPILER, "The compiler could not be run: " + e, e);
         } catch (RuntimeException e) {

@@ -35,6 +35,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Kernels of a .metallib: their parameters, constants, memory and faults. */
 class AirKernelTest extends TextureRig {
+    // Fields of the word that describes a constexpr sampler.
+    private static final long LINEAR = 1 << 9 | 1 << 11;
+    private static final long PIXEL = 1 << 15;
+    private static final long ANY_LEVEL = 0x7BFFL << 40;
+
     private BackendPipeline load(String module) throws Exception {
         return pipeline(own(device.load(Air.library(module))), "k");
     }
@@ -253,20 +258,16 @@ class AirKernelTest extends TextureRig {
         assertMentions(fault(pipeline, threads(5, 5), words(5)), "'counts'", "count.metal:13");
     }
 
-    @Test
-    void texturesAreReadWrittenAndSampledInTheOldFormsAndTheNew() throws Exception {
-        long linear = 1 << 9 | 1 << 11;
-        long unclampedLevel = 0x7BFFL << 40;
-        long pixel = 1 << 15;
+    private static List<String> textureReads() {
         String sample = "<4 x float> @air.sample_texture_2d.v4f32(ptr addrspace(1) %in, ptr addrspace(2) ";
         String plain = ", i1 true, <2 x i32> zeroinitializer, i1 false, float 0.0)";
-        List<String> reads = List.of(
+        return List.of(
                 "<4 x float> @air.read_texture_2d.v4f32(ptr addrspace(1) %in, <2 x i32> <i32 1, i32 0>, i32 0)",
                 "<4 x float> @air.read_texture_2d.i16.v4f32(ptr addrspace(1) %in, ptr addrspace(2) %reader,"
                         + " <2 x i16> <i16 0, i16 1>, <2 x i16> zeroinitializer, i16 0, i32 0)",
                 sample + "%bound, <2 x float> <float 1.75, float 0.25>" + plain,
                 sample + "@edge, <2 x float> <float 0.5, float 7.0>" + plain,
-                sample + "inttoptr (i64 " + (Long.MIN_VALUE | unclampedLevel | pixel | linear)
+                sample + "inttoptr (i64 " + (Long.MIN_VALUE | ANY_LEVEL | PIXEL | LINEAR)
                         + " to ptr addrspace(2)), <2 x float> <float 2.0, float 1.5>" + plain,
                 sample + "@white, <2 x float> <float 3.0, float 0.25>" + plain,
                 sample + "@mixed, <2 x float> <float 1.25, float 1.25>" + plain,
@@ -286,6 +287,11 @@ class AirKernelTest extends TextureRig {
                         + " <2 x float> zeroinitializer, i32 1" + plain,
                 "<4 x float> @air.read_texture_3d.v4f32(ptr addrspace(1) %volume, ptr addrspace(2) %reader,"
                         + " <3 x i32> <i32 0, i32 0, i32 1>, <3 x i32> zeroinitializer, i32 0, i32 0)");
+    }
+
+    @Test
+    void texturesAreReadWrittenAndSampledInTheOldFormsAndTheNew() throws Exception {
+        List<String> reads = textureReads();
         StringBuilder body = new StringBuilder("""
                 %reader = call ptr addrspace(2) @air.get_read_sampler()
                 %both = call {<4 x float>, i8} @air.read_texture_2d.v4f32(ptr addrspace(1) %in, <2 x i32> <i32 1, i32 1>, i32 0, i32 0)
@@ -314,10 +320,10 @@ class AirKernelTest extends TextureRig {
                 !1 = !{'air.sampler_state', ptr addrspace(2) @edge}
                 !2 = !{'air.sampler_state', ptr addrspace(2) @white}
                 !3 = !{'air.sampler_state', ptr addrspace(2) @mixed}""".formatted(
-                                unclampedLevel | linear | 1 | 1 << 3 | 1 << 6,
-                                unclampedLevel | 2L << 56,
+                                ANY_LEVEL | LINEAR | 1 | 1 << 3 | 1 << 6,
+                                ANY_LEVEL | 2L << 56,
                                 // It repeats along x, mirrors along y, and is linear only when it minifies.
-                                unclampedLevel | 2 | 3 << 3 | 1 << 11),
+                                ANY_LEVEL | 2 | 3 << 3 | 1 << 11),
                 body.toString(),
                 Air.texture("in", 0, "texture2d", "float", "sample"),
                 Air.texture("out", 1, "texture2d", "float", "write"),
