@@ -31,11 +31,11 @@ record ReproducerFolder(Path folder, boolean withData) {
         if (number > MOST_FILES) {
             return "No reproducer was saved, since this process has saved %s already.".formatted(MOST_FILES);
         }
-        String name = "%s-%tY%<tm%<td-%<tH%<tM%<tS-%s-%s.repro.zip";
+
         String kind = contents.steps().isEmpty() ? "compile" : "fault";
         Path file = folder.resolve(String.format(
                 Locale.ROOT,
-                name,
+                "%s-%tY%<tm%<td-%<tH%<tM%<tS-%s-%s.repro.zip",
                 kind,
                 System.currentTimeMillis(),
                 ProcessHandle.current().pid(),

@@ -47,8 +47,8 @@ final class StepMemory {
     private final Snapshots snapshots;
     private final List<Span> spans = new ArrayList<>();
     private final List<Use> textures = new ArrayList<>();
-    private final Map<BackendBuffer, Place> places = new IdentityHashMap<>();
-    private final Map<BackendTexture, Integer> textureNumbers = new IdentityHashMap<>();
+    private final IdentityHashMap<BackendBuffer, Place> places = new IdentityHashMap<>();
+    private final IdentityHashMap<BackendTexture, Integer> textureNumbers = new IdentityHashMap<>();
 
     /** By span, and by the use of a texture. */
     private final Map<Object, Blob> inputs = new HashMap<>();

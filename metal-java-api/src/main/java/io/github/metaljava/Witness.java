@@ -55,6 +55,7 @@ final class Witness {
         piecesLeft = pieces;
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The arena lasts from the first piece until forget().
     void before(Work work) {
         if (piecesLeft == 0 || failure != null || (file == null && work.isDoomed())) {
             return;

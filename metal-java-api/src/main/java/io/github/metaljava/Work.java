@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -45,7 +44,7 @@ final class Work implements CommandList {
     private final IdentityHashMap<Resource, Use> uses = new IdentityHashMap<>(8);
     private final IdentityHashMap<Owner, Owner> kept = new IdentityHashMap<>(2);
     private final IdentityHashMap<BackendPipeline, Kernel> kernels = new IdentityHashMap<>(2);
-    private Map<BackendSampler, SamplerState> samplers = Map.of();
+    private @Nullable IdentityHashMap<BackendSampler, SamplerState> samplers;
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile boolean committed;
     private volatile boolean submitted;
@@ -97,7 +96,7 @@ final class Work implements CommandList {
     }
 
     void noteSampler(Sampler sampler) {
-        if (samplers.isEmpty()) {
+        if (samplers == null) {
             samplers = new IdentityHashMap<>(2);
         }
         samplers.put(sampler.backend, sampler.state);
@@ -108,7 +107,7 @@ final class Work implements CommandList {
     }
 
     SamplerState stateOf(BackendSampler sampler) {
-        return Objects.requireNonNull(samplers.get(sampler));
+        return Objects.requireNonNull(Objects.requireNonNull(samplers).get(sampler));
     }
 
     Collection<Use> uses() {

@@ -140,7 +140,8 @@ public final class Family {
 
         @Override
         public void run() {
-            if (!(tracking && owner.isOpen() ? closeTracked() : owner.close())) {
+            boolean closed = (tracking && owner.isOpen()) ? closeTracked() : owner.close();
+            if (!closed) {
                 return;
             }
             if (owner == root) {
