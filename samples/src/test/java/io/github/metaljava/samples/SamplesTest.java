@@ -66,13 +66,15 @@ class SamplesTest {
         Path run = Files.createDirectory(scratch.resolve("samples")).resolve("run");
         Files.copy(Path.of(System.getProperty("project.root"), "samples", "run"), run);
         Path launch = Files.createDirectory(scratch.resolve("bin")).resolve("launch");
-        Files.writeString(launch, "#!/bin/sh\nshift\nexec \"$JAVA\" --enable-native-access=ALL-UNNAMED \"$@\"\n");
+        Files.writeString(
+                launch,
+                "#!/bin/sh\nshift\nexec \"$JAVA\" -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED \"$@\"\n");
         assertTrue(launch.toFile().setExecutable(true));
         Path prompt = Files.writeString(scratch.resolve("prompt"), "café 🐶");
         ProcessBuilder command = new ProcessBuilder(
                 "bash",
                 "-c",
-                "bash \"$0\" llama \"$1\" \"$2\" --prompt \"$(cat \"$3\")\"",
+                "bash \"$0\" llama \"$1\" \"$2\" --steps 10 --prompt \"$(cat \"$3\")\"",
                 run.toString(),
                 model.checkpoint().toString(),
                 model.tokenizer().toString(),

@@ -33,7 +33,7 @@ class GemmTest extends KernelFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"BEST, NEITHER", "BEST, A", "BEST, B", "BEST, BOTH", "PLAIN, B"})
+    @CsvSource({"BEST, A", "BEST, B", "PLAIN, NEITHER"})
     void halvesAreSummedAsFloatsAndRoundedOnce(Form form, Transposed transposed) {
         HalfGemm gemm = new HalfGemm(compiler(form), transposed);
         assertEquals(

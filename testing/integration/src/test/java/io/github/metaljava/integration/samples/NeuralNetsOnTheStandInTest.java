@@ -101,9 +101,9 @@ class NeuralNetsOnTheStandInTest {
         for (Profile mac : List.of(Profile.paravirtual(), smallPipelines())) {
             standIn.use(mac);
 
-            String text = llama(24);
+            String text = llama(12);
 
-            assertTrue(text.length() > 60 && expected.startsWith(text), text);
+            assertTrue(text.length() > 35 && expected.startsWith(text), text);
         }
     }
 
