@@ -14,6 +14,7 @@ import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.ir.Variable;
+import io.github.metaljava.portable.msl.ComputedIndices;
 import io.github.metaljava.portable.msl.KernelDeclaration;
 import io.github.metaljava.portable.msl.MslLibrary;
 import io.github.metaljava.portable.msl.Parameter;
@@ -67,7 +68,7 @@ public final class Flattener {
     }
 
     private FlatKernel optimise(
-            MslLibrary library, KernelDeclaration kernel, ModulePrinter printer, Target target, List<Access> accesses)
+            MslLibrary library, KernelDeclaration declared, ModulePrinter printer, Target target, List<Access> accesses)
             throws CompileFailure, IOException {
         String input =
                 DATA_LAYOUT + printer.finish(name -> target.replaced().getOrDefault(name, Intrinsics.attributes(name)));
@@ -77,9 +78,10 @@ public final class Flattener {
                 cache.get(List.of(options.toString(), input), () -> tools.clang(options, input, Culprit.COMPILER));
         IrModule module = new IrModule(new String(output, UTF_8));
         if (module.variable(Initializers.TABLE).map(Variable::initializer).orElse(null) instanceof Value.Aggregate) {
-            throw unevaluated(kernel.line());
+            throw unevaluated(declared.line());
         }
         Function function = module.function(EntryPoint.NAME).orElseThrow();
+        KernelDeclaration kernel = ComputedIndices.resolve(function, declared);
         Set<Integer> disabled = takeConditions(function, kernel);
         requireFlat(function, kernel, target);
         // The optimiser has made promises of its own, on the assumption that every access is in bounds.

@@ -1,5 +1,6 @@
 package io.github.metaljava.portable.kernel;
 
+import io.github.metaljava.portable.msl.ComputedIndices;
 import io.github.metaljava.portable.msl.ThreadAttribute;
 
 /** The functions that a flat kernel may call, besides LLVM's own, {@link ThreadAttribute}'s and {@link TextureFunction}s. */
@@ -23,6 +24,7 @@ public final class Intrinsics {
                 || function.equals(THREADGROUP_BARRIER)
                 || function.equals(SIMD)
                 || function.equals(IS_DEFINED)
+                || function.equals(ComputedIndices.INTRINSIC)
                 || Mark.of(function).isPresent()
                 || TextureFunction.named(function).isPresent()
                 || ThreadAttribute.ofIntrinsic(function).isPresent();
@@ -32,7 +34,7 @@ public final class Intrinsics {
         return switch (function) {
             // Which threads meet at a call depends on where it is, so it may be neither copied nor merged.
             case THREADGROUP_BARRIER, SIMD -> "convergent nomerge nounwind";
-            case ENABLED -> "nounwind willreturn memory(inaccessiblemem: readwrite)";
+            case ENABLED, ComputedIndices.INTRINSIC -> "nounwind willreturn memory(inaccessiblemem: readwrite)";
             default ->
                 ThreadAttribute.ofIntrinsic(function).isPresent()
                         ? "nounwind willreturn speculatable memory(none)"

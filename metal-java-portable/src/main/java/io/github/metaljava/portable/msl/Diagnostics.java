@@ -18,7 +18,7 @@ final class Diagnostics {
                 .replace(KernelInputs.MEMBER, ".")
                 .replace(
                         "'annotate' attribute requires parameter 1 to be a constant expression",
-                        "on this device an attribute needs a constant expression, which a function constant is not")
+                        "this attribute needs a constant expression")
                 .replace("const " + AddressSpace.CONSTANT.attribute(), Qualifiers.CONSTANT);
         for (AddressSpace space : AddressSpace.values()) {
             text = text.replace(space.attribute(), space.toString());

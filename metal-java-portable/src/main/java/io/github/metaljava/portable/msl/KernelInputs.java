@@ -16,10 +16,12 @@ final class KernelInputs {
 
     private final Draft draft;
     private final Outline outline;
+    private final ComputedIndices indices;
 
     KernelInputs(Draft draft, Outline outline) {
         this.draft = draft;
         this.outline = outline;
+        this.indices = new ComputedIndices(draft, outline);
     }
 
     /** Comes after the tokens are respelled, since it copies some. */
@@ -63,6 +65,7 @@ final class KernelInputs {
     private void expandParameters(Routine kernel) {
         List<String> kept = new ArrayList<>();
         StringBuilder locals = new StringBuilder();
+        StringBuilder statements = new StringBuilder();
         for (Span parameter : kernel.parameters()) {
             List<Span> attributes = attributes(parameter);
             int name = (attributes.isEmpty()
@@ -77,19 +80,20 @@ final class KernelInputs {
                 // Only a stage-in region, which the API does not have, can move it from zero.
                 locals.append(draft.respelled(parameter.first(), name + 1) + " = {}; ");
             } else {
+                statements.append(indices.rewrite(parameter, kept.size()));
                 kept.add(draft.respelled(parameter.first(), parameter.end()));
             }
         }
+        int closing = draft.closing(kernel.opening());
         if (!locals.isEmpty()) {
-            int closing = draft.closing(kernel.opening());
             draft.remove(kernel.opening() + 1, closing);
             draft.surround(kernel.opening(), "", String.join(", ", kept));
-            int body = closing + 1;
-            while (!draft.is(body, "{")) {
-                body = draft.closing(body) + 1;
-            }
-            draft.surround(body, "", locals.toString());
         }
+        int body = closing + 1;
+        while (body < kernel.end() && !draft.is(body, "{")) {
+            body = draft.closing(body) + 1;
+        }
+        draft.surround(body, "", locals.toString() + statements);
     }
 
     private Optional<Struct> structOf(int first, int name) {

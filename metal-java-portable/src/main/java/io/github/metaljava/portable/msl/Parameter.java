@@ -60,7 +60,11 @@ public sealed interface Parameter {
 
         /** Returns the attribute that names its place in a table, such as {@code [[buffer(2)]]}. */
         public String slot() {
-            return "[[" + (kind() == Binding.Kind.BUFFER ? "buffer" : "threadgroup") + "(" + index + ")]]";
+            return "[[" + table() + "(" + index + ")]]";
+        }
+
+        String table() {
+            return kind() == Binding.Kind.BUFFER ? "buffer" : "threadgroup";
         }
 
         Resource at(int newIndex) {

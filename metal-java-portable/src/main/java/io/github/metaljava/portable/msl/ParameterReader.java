@@ -31,6 +31,7 @@ final class ParameterReader {
     private final IrModule module;
     private final List<String> errors;
     private final List<String> lacks = new ArrayList<>();
+    private int computed;
 
     /** One parameter, before it is understood. */
     private record Declared(String name, SourceLine line, Node variable, Type type, List<Annotation> annotations) {}
@@ -157,15 +158,16 @@ final class ParameterReader {
         }
         Optional<Annotation> explicit = Annotation.find(declared.annotations(), table);
         long index = explicit.map(annotation -> annotation.number().orElse(-1)).orElse((long) AUTOMATIC);
-        if (explicit.isPresent() && (index < 0 || index >= Resource.TABLE_SIZE)) {
-            return refuse(declared, outOfRange(table, index));
+        Optional<String> problem = explicit.flatMap(_ -> outOfRange(table, index));
+        if (problem.isPresent()) {
+            return refuse(declared, problem.get());
         }
         boolean writable = !pointer.node("baseType").map(DataType::isConst).orElse(false);
         return Optional.of(new Resource(
                 declared.name(),
                 declared.line(),
                 space,
-                (int) index,
+                orComputed(declared, (int) index),
                 writable,
                 DataType.in(pointer, "baseType"),
                 condition(declared)));
@@ -186,7 +188,7 @@ final class ParameterReader {
                 declared.name(),
                 declared.line(),
                 type,
-                index.map(Long::intValue).orElse(HandleIndices.AUTOMATIC),
+                orComputed(declared, index.map(Long::intValue).orElse(HandleIndices.AUTOMATIC)),
                 condition(declared)));
     }
 
@@ -213,11 +215,9 @@ final class ParameterReader {
                     index++;
                 }
                 parameters.set(i, resource.at(index));
-                if (index >= Resource.TABLE_SIZE) {
-                    String table = resource.kind() == Binding.Kind.BUFFER ? "buffer" : "threadgroup";
-                    errors.add(
-                            resource.line().error("parameter '" + resource.name() + "' " + outOfRange(table, index)));
-                }
+                outOfRange(resource.table(), index)
+                        .ifPresent(reason ->
+                                errors.add(resource.line().error("parameter '" + resource.name() + "' " + reason)));
             }
         }
     }
@@ -227,8 +227,19 @@ final class ParameterReader {
                 .anyMatch(each -> each instanceof Resource other && other.kind() == kind && other.index() == index);
     }
 
-    private static String outOfRange(String table, long index) {
-        return "has " + table + " index " + index + ", but it must be between 0 and " + (Resource.TABLE_SIZE - 1);
+    /** Returns what is wrong with an index, if anything is. */
+    static Optional<String> outOfRange(String table, long index) {
+        return index >= 0 && index < Resource.TABLE_SIZE
+                ? Optional.empty()
+                : Optional.of("has " + table + " index " + index + ", but it must be between 0 and "
+                        + (Resource.TABLE_SIZE - 1));
+    }
+
+    private int orComputed(Declared declared, int index) {
+        return Annotation.find(declared.annotations(), ComputedIndices.ANNOTATION)
+                        .isPresent()
+                ? ComputedIndices.placeholder(computed++)
+                : index;
     }
 
     private Optional<Parameter> lack(Declared declared, String subject) {

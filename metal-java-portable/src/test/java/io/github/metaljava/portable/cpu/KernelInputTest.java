@@ -12,8 +12,12 @@ import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.ConstantValue;
+import io.github.metaljava.internal.spi.FunctionConstant;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 /** The ways in which a kernel takes its inputs, other than as plain parameters. */
@@ -102,6 +106,34 @@ class KernelInputTest extends Rig {
 
             assertEquals(3, out.get(0));
         }
+    }
+
+    @Test
+    void aFunctionConstantCanBeAParametersIndex() throws Exception {
+        BackendLibrary library = library("""
+                constant int slot [[function_constant(0)]];
+                constant int next = slot + 1;
+                kernel void k(device int* out [[buffer(next)]], constant int& in [[buffer(slot)]], constant int& add,
+                              texture2d<float> image [[texture(next)]]) {
+                    *out = 10 * in + add;
+                }""");
+        FunctionConstant slot = library.functionConstants("k").getFirst();
+        IntFunction<ConstantValue> at = n -> new ConstantValue(slot, MemorySegment.ofArray(new int[] {n}));
+        BackendPipeline kernel = pipeline(library, "k", at.apply(1));
+        BackendBuffer out = words(1);
+
+        run(kernel, threads(1, 1), intsOf(3), intsOf(4), out);
+
+        assertEquals(43, ints(out)[0]);
+        assertEquals(List.of("add@0", "image@2", "in@1", "out@2"), slots(kernel));
+        assertMentions(
+                assertThrows(CompileFailure.class, () -> pipeline(library, "k", at.apply(30)))
+                        .getMessage(),
+                "'out' has buffer index 31");
+        assertMentions(
+                assertThrows(CompileFailure.class, () -> pipeline(library, "k", at.apply(0)))
+                        .getMessage(),
+                "'add' has the same index as 'in'");
     }
 
     @Test
