@@ -10,7 +10,6 @@ import io.github.metaljava.portable.kernel.Mark;
 import io.github.metaljava.portable.kernel.Meetings;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -37,11 +36,11 @@ final class DiscardedReads {
                                 users.getOrDefault(operand, new ArrayList<>()).add(user)));
         for (Block block : function.blocks()) {
             List<Instruction> instructions = block.drain();
-            Map<Instruction, List<Instruction>> delayed = new IdentityHashMap<>();
+            Map<Value, List<Instruction>> delayed = new HashMap<>();
             Builder out = new Builder(function, block);
             for (int i = 0; i < instructions.size(); i++) {
                 Instruction each = instructions.get(i);
-                for (Instruction watch : delayed.getOrDefault(each, List.of())) {
+                for (Instruction watch : delayed.getOrDefault(each.result(), List.of())) {
                     Value inFirstArm = Value.of(each.operand(1).equals(watch.result()));
                     out.keep(watch.plusArgument(out.compare("eq", each.operand(0), inFirstArm)));
                 }
@@ -49,7 +48,7 @@ final class DiscardedReads {
                 if (uses == null) {
                     out.keep(each);
                 } else if (uses.size() == 1 && choosesSoon(uses.getFirst(), each, instructions, i)) {
-                    delayed.computeIfAbsent(uses.getFirst(), _ -> new ArrayList<>())
+                    delayed.computeIfAbsent(uses.getFirst().result(), _ -> new ArrayList<>())
                             .add(each);
                 } else {
                     out.keep(each.plusArgument(Value.of(true)));

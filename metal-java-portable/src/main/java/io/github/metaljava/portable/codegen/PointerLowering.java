@@ -191,7 +191,7 @@ final class PointerLowering {
                 && pointer.offset().asInteger().isPresent();
     }
 
-    /** Loads a constant before the loop. If it is out of bounds, the check in the loop stops the value from being used. */
+    /** Loads a constant before the loop. If it is out of bounds, its check in the loop comes before any use. */
     private Value loadOnce(FatPointer pointer, Type type) {
         Builder out = loop.uniform;
         Value fits = out.compare("ult", pointer.offset(), bounds.limit(out, pointer, Access.Kind.READ, type.size()));

@@ -1,6 +1,6 @@
 package io.github.metaljava.portable.codegen;
 
-/** How much one call of a kernel's code does. The C code numbers them in this order. */
+/** How much one call of a kernel's code does. */
 public enum Stepping {
     /** Runs one row of a group whose threads never wait for each other. */
     ROWS,

@@ -1,5 +1,7 @@
-/** Lowers a flat kernel to a function for the host's processor: it checks each memory access, and runs many threads in a
- * loop, suspending them where they wait for each other. */
+/**
+ * Lowers a flat kernel to a function for the host's processor. It turns marks into checks, and runs many threads in
+ * loops, which end or suspend them where they wait for each other.
+ */
 @NullMarked
 package io.github.metaljava.portable.codegen;
 

@@ -256,7 +256,7 @@ final class Execution implements CommandSink {
         textures.bindTo(kernel, worker.dispatch());
         MemorySegment dispatch = worker.dispatch();
         dispatch.set(JAVA_LONG, ENTRY, kernel.entry());
-        dispatch.set(JAVA_INT, STEPPING, kernel.host().stepping().ordinal());
+        dispatch.set(JAVA_INT, STEPPING, Scheduler.number(kernel.host().stepping()));
         dispatch.set(JAVA_INT, CHECKS_BARRIERS, kernel.checks() == Checks.NONE ? 0 : 1);
         long groups = 1;
         for (int axis = 0; axis < 3; axis++) {

@@ -37,7 +37,7 @@ record Fault(Scene scene, String stopReason) {
     }
 
     private Finding finding() {
-        return Finding.values()[scene.workerInt("finding", 0)];
+        return Scheduler.finding(scene.workerInt("finding", 0));
     }
 
     private String failedCheck() {

@@ -1,6 +1,6 @@
 package io.github.metaljava.portable.cpu;
 
-/** What the scheduler, as opposed to a kernel's own checks, can find. The C code numbers them in this order. */
+/** What the scheduler, as opposed to a kernel's own checks, can find. */
 enum Finding {
     NOTHING,
     /** Two threads of a group wait at different barriers. */

@@ -16,7 +16,7 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
 import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** The Java side of {@code scheduler.c}. */
@@ -24,6 +24,9 @@ final class Scheduler {
     private static final MethodHandle RUN_GROUPS = Linker.nativeLinker()
             .downcallHandle(
                     FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
+    private static final List<Finding> FINDINGS = List.of(Finding.values());
+    private static final List<Stepping> STEPPINGS = List.of(Stepping.values());
 
     private final MemorySegment runGroups;
 
@@ -50,8 +53,8 @@ final class Scheduler {
                 + define("COPIES", Abi.COPIES)
                 + define("THREADGROUP_SPAN", Worker.THREADGROUP_SPAN)
                 + define("SHADOW_BYTES", Worker.SHADOW_BYTES)
-                + enumeration(Finding.values())
-                + enumeration(Stepping.values())
+                + enumeration(FINDINGS)
+                + enumeration(STEPPINGS)
                 + Resource.text(Scheduler.class, "runtime.h")
                 + Resource.text(Scheduler.class, "races.c")
                 + Resource.text(Scheduler.class, "scheduler.c")
@@ -59,8 +62,16 @@ final class Scheduler {
                 + assertLayout("struct worker", Abi.WORKER);
     }
 
-    private static String enumeration(Enum<?>[] constants) {
-        return Arrays.stream(constants).map(Enum::name).collect(Collectors.joining(", ", "enum { ", " };\n"));
+    static Finding finding(int number) {
+        return FINDINGS.get(number);
+    }
+
+    static int number(Stepping stepping) {
+        return STEPPINGS.indexOf(stepping);
+    }
+
+    private static String enumeration(List<? extends Enum<?>> constants) {
+        return constants.stream().map(Enum::name).collect(Collectors.joining(", ", "enum { ", " };\n"));
     }
 
     static String define(String name, int value) {

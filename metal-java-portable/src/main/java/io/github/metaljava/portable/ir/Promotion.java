@@ -31,7 +31,7 @@ public final class Promotion {
         this.slots = slots;
     }
 
-    /** Also drops the blocks that cannot be reached. Promoting a pointer can free what it pointed to, hence the loop. */
+    /** Also drops the blocks that cannot be reached. Promoting a pointer can free its target, hence the loop. */
     public static void apply(Function function) {
         List<Block> blocks = function.blocks();
         if (blocks.size() > 1) {
