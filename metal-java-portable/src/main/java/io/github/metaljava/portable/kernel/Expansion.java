@@ -43,14 +43,16 @@ final class Expansion {
     private final boolean keepsLockstep;
 
     /** Adds what it marks to a list of accesses. */
-    Expansion(KernelDeclaration kernel, KernelClosure closure, List<Access> accesses, Checks level) {
+    Expansion(KernelDeclaration kernel, KernelClosure closure, List<Access> accesses, Checks level, Target target) {
         this.kernel = kernel;
         this.accesses = accesses;
         this.level = level;
         closure.functions().forEach(function -> written.put(function.name(), function));
+        written.keySet().removeAll(target.replaced().keySet());
         closure.variables().forEach(variable -> globals.put(variable.name(), variable));
         // The thorough checks report a kernel that needs lockstep, instead of obliging it.
         this.keepsLockstep = level != Checks.THOROUGH
+                && !target.inLockstep()
                 && (globals.values().stream().map(Variable::address).anyMatch(Lockstep::isShared)
                         || kernel.resources().stream().anyMatch(each -> each.space() == AddressSpace.THREADGROUP));
     }

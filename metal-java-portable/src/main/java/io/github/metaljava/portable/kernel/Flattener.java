@@ -45,24 +45,24 @@ public final class Flattener {
         this.tools = new ToolRunner(toolchain);
     }
 
-    public FlatKernel flatten(MslLibrary library, KernelDeclaration kernel, List<ConstantValue> values)
-            throws CompileFailure, IOException {
-        return flatten(library, kernel, values, Target.GENERIC);
-    }
-
+    /** Flattens a kernel for a GPU: with its {@link Meetings} ranked, and no marks. */
     public FlatKernel flatten(MslLibrary library, KernelDeclaration kernel, List<ConstantValue> values, Target target)
             throws CompileFailure, IOException {
-        ModulePrinter printer = new ModulePrinter(TRIPLE);
-        new Specialisation(library, kernel, values).printTo(printer, target);
-        return optimise(library, kernel, printer, target, List.of());
+        return flatten(library, kernel, values, Checks.NONE, target);
     }
 
     /** Flattens a kernel with the {@link Mark}s of a level of checks, and with its {@link Meetings} ranked. */
     public FlatKernel flatten(MslLibrary library, KernelDeclaration kernel, List<ConstantValue> values, Checks level)
             throws CompileFailure, IOException {
+        return flatten(library, kernel, values, level, Target.GENERIC);
+    }
+
+    private FlatKernel flatten(
+            MslLibrary library, KernelDeclaration kernel, List<ConstantValue> values, Checks level, Target target)
+            throws CompileFailure, IOException {
         ModulePrinter printer = new ModulePrinter(TRIPLE);
-        List<Access> accesses = new Specialisation(library, kernel, values).printMarkedTo(printer, level);
-        FlatKernel flat = optimise(library, kernel, printer, Target.GENERIC, accesses);
+        List<Access> accesses = new Specialisation(library, kernel, values).printMarkedTo(printer, level, target);
+        FlatKernel flat = optimise(library, kernel, printer, target, accesses);
         Meetings.dropIdleRejoins(flat.function());
         return flat;
     }

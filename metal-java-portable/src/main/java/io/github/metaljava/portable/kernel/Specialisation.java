@@ -68,27 +68,8 @@ final class Specialisation {
         return bytes;
     }
 
-    void printTo(ModulePrinter printer, Target target) throws CompileFailure {
-        for (Variable variable : closure.variables()) {
-            printer.add(specialise(variable), "internal");
-        }
-        Function body = closure.functions().iterator().next();
-        printer.add(EntryPoint.of(kernel, body, library.module()), "", ATTRIBUTES);
-        for (Function function : closure.functions()) {
-            if (target.replaced().containsKey(function.name())) {
-                continue;
-            }
-            specialise(function);
-            DefinedArithmetic.apply(function);
-            printer.add(function, "internal", "alwaysinline " + ATTRIBUTES);
-        }
-        if (!closure.initializers().isEmpty()) {
-            printInitializer(printer, initializer());
-        }
-    }
-
     /** Prints the kernel as one function with marks, and returns the accesses that those refer to. */
-    List<Access> printMarkedTo(ModulePrinter printer, Checks level) throws CompileFailure {
+    List<Access> printMarkedTo(ModulePrinter printer, Checks level, Target target) throws CompileFailure {
         for (Variable variable : closure.variables()) {
             printer.add(specialise(variable), "internal");
         }
@@ -97,7 +78,7 @@ final class Specialisation {
             DefinedArithmetic.apply(function);
         }
         List<Access> accesses = new ArrayList<>();
-        Expansion expansion = new Expansion(kernel, closure, accesses, level);
+        Expansion expansion = new Expansion(kernel, closure, accesses, level, target);
         Function body = closure.functions().iterator().next();
         List<Function> roots = new ArrayList<>(List.of(expansion.entry(EntryPoint.of(kernel, body, library.module()))));
         printer.add(roots.getFirst(), "", ATTRIBUTES);

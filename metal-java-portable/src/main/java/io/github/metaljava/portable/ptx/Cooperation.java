@@ -1,39 +1,37 @@
 package io.github.metaljava.portable.ptx;
 
-import io.github.metaljava.internal.spi.CompileFailure;
-import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Function;
 import io.github.metaljava.portable.ir.Instruction;
-import io.github.metaljava.portable.ir.Opcode;
-import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.kernel.Intrinsics;
+import io.github.metaljava.portable.kernel.Meetings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalInt;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Gives each SIMD operation the lanes that take part in it.
  *
  * <p>The GPU need not bring lanes together again after a branch, so which of them happen to be active says nothing.
  * Where all lanes are known to arrive together, they all take part. Elsewhere they <em>meet</em> first: each names its
- * site, those at the earliest go on, and the others wait. Sites are numbered in program order, so both arms of a branch
- * end before what follows it. A loop has one more at its header, numbered after its body, so that no lane begins a round
- * while others are in the one before. Barriers come last of all.
+ * site, those at the earliest go on, and the others wait. Sites are in the order of {@link Meetings}. Matrix functions,
+ * which are defined only where all lanes call them, come after those, and barriers last of all.
  */
 final class Cooperation {
     private static final int BARRIER_SITE = Integer.MAX_VALUE;
+    private static final int MATRIX_SITE = BARRIER_SITE - 1;
 
     private final Function function;
+    private final NavigableSet<Integer> ranks = new TreeSet<>();
     private final ControlFlow flow;
     private final boolean simdRows;
     private final Set<Block> divergent;
@@ -41,6 +39,7 @@ final class Cooperation {
     Cooperation(Function function, Variant variant) {
         this.function = function;
         this.flow = new ControlFlow(function, function.blocks().getFirst());
+        function.instructions().filter(Cooperation::isSimd).forEach(each -> ranks.add(Meetings.rank(each)));
         Set<Block> inAnyGrid = Divergence.blocks(flow, false);
         long scattered = withSimd(inAnyGrid).size();
         Set<Block> inRows = scattered > 0 && variant == Variant.FAST ? Divergence.blocks(flow, true) : inAnyGrid;
@@ -55,8 +54,7 @@ final class Cooperation {
 
     private static List<Block> withSimd(Set<Block> blocks) {
         return blocks.stream()
-                .filter(block -> block.instructions().stream()
-                        .anyMatch(each -> each.callee().equals(Intrinsics.SIMD)))
+                .filter(block -> block.instructions().stream().anyMatch(Cooperation::isSimd))
                 .toList();
     }
 
@@ -67,6 +65,10 @@ final class Cooperation {
                 || Replacements.PRODUCTS.containsKey(callee);
     }
 
+    static boolean isSimd(Instruction instruction) {
+        return instruction.callee().equals(Intrinsics.SIMD);
+    }
+
     static boolean isBarrier(Instruction instruction) {
         return instruction.callee().equals(Intrinsics.THREADGROUP_BARRIER);
     }
@@ -75,42 +77,10 @@ final class Cooperation {
         return block.instructions().stream().anyMatch(each -> involvesLanes(each) || isBarrier(each));
     }
 
-    /** @param present the lanes that the SIMD group began with */
-    void lower(Value present, SourceLine kernelLine) throws CompileFailure {
-        // Matrix functions are defined only where all lanes call them, so they alone are no reason to meet.
-        List<Block> scattered = withSimd(divergent);
-        if (scattered.isEmpty()) {
-            function.blocks().forEach(block -> lower(block, present, OptionalInt.empty()));
-            return;
-        }
-        if (!flow.isReducible()) {
-            throw new CompileFailure(
-                    Culprit.SOURCE,
-                    kernelLine.error("SIMD operations are not supported in a kernel that jumps into a loop"));
-        }
-        List<ControlFlow.Loop> loops = flow.loops().reversed().stream()
-                .filter(loop -> scattered.stream().anyMatch(loop.body()::contains))
-                .toList();
-        Set<Block> meeting = meetingBlocks();
-        List<Block> order = flow.structuredOrder();
-        Map<Block, Integer> roundSites = new LinkedHashMap<>();
-        int site = 0;
-        for (int rank = 0; rank < order.size(); rank++) {
-            Block block = order.get(rank);
-            lower(block, present, meeting.contains(block) ? OptionalInt.of(site++) : OptionalInt.empty());
-            for (ControlFlow.Loop loop : loops) {
-                if (order.indexOf(loop.header()) + loop.body().size() - 1 == rank) {
-                    roundSites.put(loop.header(), site++);
-                }
-            }
-        }
-        roundSites.forEach((header, number) -> {
-            List<Instruction> rest = header.drain();
-            Builder out = new Builder(function, header);
-            rest.stream().filter(each -> each.opcode() == Opcode.PHI).forEach(out::keep);
-            meet(out, present, number);
-            rest.stream().filter(each -> each.opcode() != Opcode.PHI).forEach(out::keep);
-        });
+    /** Takes the lanes that the SIMD group began with. */
+    void lower(Value present) {
+        Set<Block> meeting = withSimd(divergent).isEmpty() ? Set.of() : meetingBlocks();
+        function.blocks().forEach(block -> lower(block, present, meeting.contains(block)));
     }
 
     /** Lanes that run ahead must wait by meeting too, or those behind them would wait for their votes for ever. */
@@ -118,10 +88,6 @@ final class Cooperation {
         Set<Block> reached = new HashSet<>();
         Deque<Block> pending = new ArrayDeque<>();
         divergent.stream().filter(Cooperation::hasSite).forEach(pending::add);
-        flow.loops().stream()
-                .map(ControlFlow.Loop::header)
-                .filter(divergent::contains)
-                .forEach(pending::add);
         while (!pending.isEmpty()) {
             Block block = pending.pop();
             if (reached.add(block) && (divergent.contains(block) || !hasSite(block))) {
@@ -131,35 +97,38 @@ final class Cooperation {
         return reached;
     }
 
-    private void lower(Block block, Value present, OptionalInt site) {
+    private void lower(Block block, Value present, boolean meeting) {
         boolean together = !divergent.contains(block);
-        boolean met = site.isEmpty();
+        int previous = -1;
         Value lanes = present;
         Builder out = new Builder(function, block);
         for (Instruction instruction : block.drain()) {
-            if (isBarrier(instruction)) {
-                if (site.isPresent() && !(met && together)) {
-                    meet(out, present, BARRIER_SITE);
-                    met = together;
+            if (meeting && (involvesLanes(instruction) || isBarrier(instruction))) {
+                int site = isSimd(instruction)
+                        ? Meetings.rank(instruction)
+                        : isBarrier(instruction) ? BARRIER_SITE : MATRIX_SITE;
+                if (previous < 0 || !(together || comesStraightAfter(site, previous))) {
+                    Value here = out.call(Type.I32, "gpu_meet", present, Value.i32(site));
+                    lanes = together ? present : here;
                 }
+                previous = site;
+            }
+            if (isBarrier(instruction)) {
                 out.call(Type.VOID, together ? "gpu_uniform_barrier" : "gpu_barrier");
-                continue;
+            } else if (instruction.callee().equals(Replacements.MATRIX_WAIT)) {
+                out.call(Type.VOID, "gpu_wait", lanes);
+            } else if (!isSimd(instruction)) {
+                out.keep(instruction);
+            } else if (!Meetings.isRejoin(instruction)) {
+                List<Value> withoutRank =
+                        instruction.operands().subList(0, instruction.operands().size() - 1);
+                out.keep(Instructions.call(instruction.withOperands(withoutRank), "gpu_simd", lanes));
             }
-            if (!met && involvesLanes(instruction)) {
-                Value here = meet(out, present, site.orElseThrow());
-                lanes = together ? present : here;
-                met = true;
-            }
-            out.keep(
-                    switch (instruction.callee()) {
-                        case Intrinsics.SIMD -> Instructions.call(instruction, "gpu_simd", lanes);
-                        case Replacements.MATRIX_WAIT -> Instructions.call(instruction, "gpu_wait", lanes);
-                        default -> instruction;
-                    });
         }
     }
 
-    private static Value meet(Builder out, Value present, int site) {
-        return out.call(Type.I32, "gpu_meet", present, Value.i32(site));
+    /** Lanes that have met need not meet again if no other lane can be at a site between. */
+    private boolean comesStraightAfter(int site, int previous) {
+        return site == MATRIX_SITE ? previous == MATRIX_SITE : Objects.equals(ranks.higher(previous), site);
     }
 }

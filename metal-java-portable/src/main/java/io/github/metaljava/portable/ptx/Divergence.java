@@ -6,7 +6,9 @@ import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.kernel.Intrinsics;
+import io.github.metaljava.portable.kernel.Meetings;
 import io.github.metaljava.portable.msl.ThreadAttribute;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -59,8 +61,26 @@ final class Divergence {
                     changed = true;
                 }
             }
+            changed |= found.addBreaks(flow);
         }
         return found.apart;
+    }
+
+    /**
+     * Code before a {@code break} lies after its loop, perhaps where all paths pass. Yet lanes that leave in different
+     * rounds run it apart.
+     */
+    private boolean addBreaks(ControlFlow flow) {
+        BitSet inUnevenLoops = new BitSet();
+        apart.stream()
+                .flatMap(block -> block.instructions().stream())
+                .filter(Meetings::isRejoin)
+                .forEach(rejoin ->
+                        inUnevenLoops.set((int) rejoin.argument(1).asInteger().orElseThrow(), Meetings.rank(rejoin)));
+        return apart.addAll(flow.reversePostOrder().stream()
+                .filter(block -> block.instructions().stream()
+                        .anyMatch(each -> Cooperation.isSimd(each) && inUnevenLoops.get(Meetings.rank(each))))
+                .toList());
     }
 
     private boolean varies(Instruction instruction, Block block) {

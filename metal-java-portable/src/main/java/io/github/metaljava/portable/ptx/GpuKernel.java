@@ -61,7 +61,7 @@ record GpuKernel(String ir, Signature signature, boolean usesTensorCores) {
         Value lanes = shape == Shape.RAGGED_ROWS || shape == Shape.WHOLE_GROUPS
                 ? Value.i32(-1)
                 : prologue.call(Type.I32, "gpu_present_lanes", present);
-        cooperation.lower(lanes, declaration.line());
+        cooperation.lower(lanes);
         MatrixProducts.lower(body);
         for (Block block : blocks) {
             // Only in the first block can a local variable become registers.

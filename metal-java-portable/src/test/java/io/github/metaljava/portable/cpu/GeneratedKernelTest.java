@@ -26,7 +26,7 @@ class GeneratedKernelTest extends Rig {
         return LongStream.range(0, Integer.getInteger("kernels.count", 4));
     }
 
-    private CpuPipeline expectItsResults(RandomKernel kernel, Checks level) throws Exception {
+    private BackendPipeline expectItsResults(RandomKernel kernel, Checks level) throws Exception {
         BackendPipeline pipeline = pipeline(
                 own(device.compile(new MetalFile("test.metal", kernel.source()).request(PREAMBLE, level))), "k");
         BackendBuffer out = words(RandomKernel.NUMBERS * WIDTH * HEIGHT);
@@ -51,7 +51,7 @@ class GeneratedKernelTest extends Rig {
             }
         }
         assertArrayEquals(expected, ints(out), kernel.source());
-        return (CpuPipeline) pipeline;
+        return pipeline;
     }
 
     @ParameterizedTest
@@ -67,8 +67,10 @@ class GeneratedKernelTest extends Rig {
             RandomKernel kernel = new RandomKernel(seed, false);
             assertEquals(
                     Stepping.LANES,
-                    expectItsResults(kernel, Checks.THOROUGH).host().stepping());
-            CpuPipeline other = expectItsResults(kernel, seed % 2 == 0 ? Checks.STANDARD : Checks.NONE);
+                    ((CpuPipeline) expectItsResults(kernel, Checks.THOROUGH))
+                            .host()
+                            .stepping());
+            CpuPipeline other = (CpuPipeline) expectItsResults(kernel, seed % 2 == 0 ? Checks.STANDARD : Checks.NONE);
             split += other.host().stepping() == Stepping.GROUPS ? 1 : 0;
         }
         assertTrue(4 * split >= 3 * seeds().count(), "only " + split + " were split");

@@ -52,6 +52,9 @@ class PtxTest {
             kernel void scattered(device float* data, uint t [[thread_position_in_grid]]) {
               if (t < 65) data[t] = simd_sum(data[t]);
             }
+            kernel void breaking(device float* data, uint t [[thread_position_in_grid]]) {
+              for (uint round = 0;; round++) if (data[round] > t) { data[t] = simd_sum(data[t]); break; }
+            }
             [[max_total_threads_per_threadgroup(100)]]
             kernel void matrices(device float* out, threadgroup half* tile) {
               simdgroup_half8x8 a[2], b;
@@ -112,6 +115,7 @@ class PtxTest {
         assertNotEquals(0, count(program.build("by_rows", List.of(), Variant.GENERAL), "redux"));
 
         assertNotEquals(0, count(fast("scattered"), "redux"));
+        assertEquals(2, count(fast("breaking"), "redux"));
     }
 
     @Test
