@@ -40,6 +40,7 @@ final class Expansion {
     private final Map<String, Variable> globals = new HashMap<>();
     private final List<Access> accesses;
     private final Checks level;
+    private final Target target;
     private final boolean keepsLockstep;
 
     /** Adds what it marks to a list of accesses. */
@@ -47,12 +48,12 @@ final class Expansion {
         this.kernel = kernel;
         this.accesses = accesses;
         this.level = level;
+        this.target = target;
         closure.functions().forEach(function -> written.put(function.name(), function));
         written.keySet().removeAll(target.replaced().keySet());
         closure.variables().forEach(variable -> globals.put(variable.name(), variable));
         // The thorough checks report a kernel that needs lockstep, instead of obliging it.
         this.keepsLockstep = level != Checks.THOROUGH
-                && !target.inLockstep()
                 && (globals.values().stream().map(Variable::address).anyMatch(Lockstep::isShared)
                         || kernel.resources().stream().anyMatch(each -> each.space() == AddressSpace.THREADGROUP));
     }
@@ -61,7 +62,7 @@ final class Expansion {
     Function entry(Function entry) throws CompileFailure {
         Function flat = inlineCallees(entry);
         if (keepsLockstep) {
-            new Lockstep(flat).apply();
+            new Lockstep(flat, target).apply();
         }
         Meetings.rank(flat, accesses);
         return marked(flat);

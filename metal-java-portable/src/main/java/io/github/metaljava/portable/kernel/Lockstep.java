@@ -26,6 +26,7 @@ final class Lockstep {
     private static final Value ANY = Value.zero(Type.PTR);
 
     private final Function function;
+    private final Target target;
     private final Roots roots;
 
     /** An access since the lanes last met, to a variable or a parameter. */
@@ -35,7 +36,8 @@ final class Lockstep {
         }
     }
 
-    Lockstep(Function function) {
+    Lockstep(Function function, Target target) {
+        this.target = target;
         this.function = function;
         this.roots = new Roots(function);
     }
@@ -59,10 +61,18 @@ final class Lockstep {
             for (Instruction instruction : block.drain()) {
                 if (advance(pending, instruction)) {
                     out.at(instruction.line());
-                    out.call(Type.I32, Intrinsics.SIMD, Value.i32(Meetings.WAIT), Value.i32(0), Value.i32(0));
+                    addWait(out);
                 }
                 out.keep(instruction);
             }
+        }
+    }
+
+    private void addWait(Builder out) {
+        if (target.replaced().containsKey(Target.IN_STEP)) {
+            out.call(Type.VOID, Target.IN_STEP);
+        } else {
+            out.call(Type.I32, Intrinsics.SIMD, Value.i32(Meetings.WAIT), Value.i32(0), Value.i32(0));
         }
     }
 

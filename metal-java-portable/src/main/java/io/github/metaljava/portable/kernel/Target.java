@@ -9,9 +9,11 @@ import java.util.Map;
  * @param options further arguments for the optimiser
  * @param replaced functions of the standard library that stay calls, because the device has code of its own for them,
  *     with the attributes of their declarations
- * @param inLockstep whether lanes run side by side unless they branch, so that no waits need imitate that
  */
-public record Target(List<String> options, Map<String, String> replaced, boolean inLockstep) {
+public record Target(List<String> options, Map<String, String> replaced) {
     /** Takes the standard library as it is. */
-    public static final Target GENERIC = new Target(List.of(), Map.of(), false);
+    public static final Target GENERIC = new Target(List.of(), Map.of());
+
+    /** A device whose lanes run side by side replaces this, and is then given it in place of the waits of lockstep. */
+    public static final String IN_STEP = "__metal_in_step";
 }

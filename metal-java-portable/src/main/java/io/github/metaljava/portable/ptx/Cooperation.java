@@ -9,6 +9,7 @@ import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.kernel.Intrinsics;
 import io.github.metaljava.portable.kernel.Meetings;
+import io.github.metaljava.portable.kernel.Target;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -117,6 +118,8 @@ final class Cooperation {
                 out.call(Type.VOID, together ? "gpu_uniform_barrier" : "gpu_barrier");
             } else if (instruction.callee().equals(Replacements.MATRIX_WAIT)) {
                 out.call(Type.VOID, "gpu_wait", lanes);
+            } else if (instruction.callee().equals(Target.IN_STEP)) {
+                out.call(Type.VOID, "gpu_keep_in_step", Value.i32(together && !meeting ? 1 : 0));
             } else if (!isSimd(instruction)) {
                 out.keep(instruction);
             } else if (!Meetings.isRejoin(instruction)) {

@@ -52,6 +52,7 @@ final class Replacements {
         maths.forEach(symbol -> attributes.put(symbol, "nounwind willreturn speculatable memory(none)"));
         PRODUCTS.keySet().forEach(symbol -> attributes.put(symbol, "convergent nounwind willreturn memory(none)"));
         attributes.put(MATRIX_WAIT, "convergent nounwind");
-        return new Target(UNROLLING, attributes, true);
+        attributes.put(Target.IN_STEP, "convergent nounwind");
+        return new Target(UNROLLING, attributes);
     }
 }

@@ -105,6 +105,10 @@ EXPORT void gpu_uniform_barrier(void) { __nvvm_bar_sync(0); }
 EXPORT void gpu_barrier(void) { __nvvm_barrier_sync(0); }
 EXPORT void gpu_wait(u32 lanes) { __nvvm_bar_warp_sync(lanes); }
 
+/* Keeps accesses in order for a kernel that counts on lockstep. Behind a branch that holds only for the lanes that the
+   GPU has kept together, which is all that lockstep means; a meeting would slow every reduction that needs none. */
+EXPORT void gpu_keep_in_step(u32 together) { gpu_wait(together ? ALL : __nvvm_activemask()); }
+
 INLINE float real(u32 bits) { return __builtin_bit_cast(float, bits); }
 INLINE u32 bits(float real) { return __builtin_bit_cast(u32, real); }
 INLINE u32 from(u32 lanes, u32 value, u32 lane) { return __nvvm_shfl_sync_idx_i32(lanes, value, hardware_lane(lane), 31); }

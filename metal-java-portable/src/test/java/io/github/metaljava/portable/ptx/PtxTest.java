@@ -55,6 +55,10 @@ class PtxTest {
             kernel void breaking(device float* data, uint t [[thread_position_in_grid]]) {
               for (uint round = 0;; round++) if (data[round] > t) { data[t] = simd_sum(data[t]); break; }
             }
+            kernel void halving(device float* out, threadgroup float* sums, uint t [[thread_position_in_grid]]) {
+              for (uint step = 16; step > 0; step /= 2) if (t < step) sums[t] += sums[t + step];
+              out[t] = sums[0];
+            }
             [[max_total_threads_per_threadgroup(100)]]
             kernel void matrices(device float* out, threadgroup half* tile) {
               simdgroup_half8x8 a[2], b;
@@ -116,6 +120,8 @@ class PtxTest {
 
         assertNotEquals(0, count(fast("scattered"), "redux"));
         assertEquals(2, count(fast("breaking"), "redux"));
+        assertEquals(0, count(fast("halving"), "redux"));
+        assertNotEquals(0, count(fast("halving"), "bar.warp.sync"));
     }
 
     @Test
