@@ -16,6 +16,8 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <jmh.version>1.37</jmh.version>
+    <errorprone.options>-XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
   <dependencies>
@@ -24,5 +26,37 @@
       <groupId>io.github.metaljava</groupId>
       <artifactId>metal-java-samples</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.github.metaljava</groupId>
+      <artifactId>metal-java-stand-in</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- Beside the type checker, if that is on: its classes count as up to date in the next build. -->
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

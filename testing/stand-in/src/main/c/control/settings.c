@@ -2,6 +2,7 @@
 
 _Atomic int macos_version = MACOS(13, 0);
 _Atomic bool executes_kernels = true;
+_Atomic bool checks_encoding = true;
 
 static _Atomic long page_size;
 static _Atomic long pending[FAULT_COUNT];
@@ -54,6 +55,7 @@ int getpagesize(void) {
     return __builtin_elementwise_max((long)page_size, sysconf(SC_PAGESIZE));
 }
 
-EXPORT void standin_set_execution(long on) {
-    executes_kernels = on;
+EXPORT void standin_set_execution(long executes, long checks) {
+    executes_kernels = executes;
+    checks_encoding = checks;
 }

@@ -20,6 +20,9 @@ typedef struct {
 extern _Atomic int macos_version;
 extern _Atomic bool executes_kernels;
 
+// If not, a message is only looked up, and an encoder only notes what is bound and holds on to it.
+extern _Atomic bool checks_encoding;
+
 EXPORT int getpagesize(void);
 
 #define FAULTS(X)                                                                                        \

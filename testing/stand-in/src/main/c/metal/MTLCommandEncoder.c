@@ -38,12 +38,14 @@ bool encoder_enter(MTLCommandEncoder *encoder) {
     return violation("encode-after-end", "the encoder has ended");
 }
 
+static bool may_use(const MTLCommandEncoder *encoder, Resource *resource) {
+    if (!resource || !is_same_device(encoder->commands->queue->device, resource->device, resource)) return false;
+    return resource->object.class != &MTLBuffer_class || ((MTLBuffer *)resource)->length ||
+           violation("nocopy-empty-on-vm", "a no-copy buffer that came back empty was used");
+}
+
 void *encoder_use(MTLCommandEncoder *encoder, Resource *resource) {
-    if (!resource || !is_same_device(encoder->commands->queue->device, resource->device, resource)) return nullptr;
-    if (resource->object.class == &MTLBuffer_class && !((MTLBuffer *)resource)->length) {
-        violation("nocopy-empty-on-vm", "a no-copy buffer that came back empty was used");
-        return nullptr;
-    }
+    if (checks_encoding && !may_use(encoder, resource)) return nullptr;
     command_buffer_use(encoder->commands, resource);
     return resource;
 }

@@ -27,13 +27,15 @@ void *encoder_new(Class *class, MTLCommandBuffer *commands);
 bool encoder_enter(MTLCommandEncoder *encoder);
 
 #define ENCODE(call)                                           \
+    if (!checks_encoding) return call;                         \
     if (!encoder_enter((MTLCommandEncoder *)self)) return;     \
     call;                                                      \
     command_buffer_leave(((MTLCommandEncoder *)self)->commands)
 
 // Returns an object of the encoder's device, which the command buffer now holds. Otherwise it gives null.
 void *encoder_use(MTLCommandEncoder *encoder, Resource *resource);
-#define USE(T, argument) ((T *)encoder_use((MTLCommandEncoder *)self, (Resource *)EXPECT(T, argument)))
+#define USE(T, argument) \
+    ((T *)encoder_use((MTLCommandEncoder *)self, (Resource *)(checks_encoding ? EXPECT(T, argument) : (T *)argument)))
 
 void fence_update(MTLCommandEncoder *self, id fence);
 void fence_wait(MTLCommandEncoder *self, id fence);

@@ -95,7 +95,7 @@ static void record(MTLComputeCommandEncoder *encoder, Dispatch dispatch) {
 }
 
 void launch(MTLComputeCommandEncoder *encoder, MTLSize grid, MTLSize group, bool counts_groups, Slot indirect) {
-    if (!may_dispatch(encoder->bindings, grid, group, counts_groups)) return;
+    if (!checks_encoding || !may_dispatch(encoder->bindings, grid, group, counts_groups)) return;
     Block touches = {};
     list_touches(encoder->bindings, &touches);
     if (indirect.buffer) APPEND(&touches, Touch) = part(indirect.buffer, indirect.offset, indirect.length, false);

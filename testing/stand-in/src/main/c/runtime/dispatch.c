@@ -36,8 +36,7 @@ static bool is_usable(id receiver, const char *selector) {
     return violation("missing-init", "%s was sent to a %s before init", selector, receiver->class->name);
 }
 
-// Returns null where the trampoline is to return zero instead: for nil, and after a violation.
-void *find_implementation(id receiver, SEL selector, bool stret) {
+[[gnu::noinline]] static void *find_with_checks(id receiver, SEL selector, bool stret) {
     if (!receiver || !is_well_formed(receiver, selector, stret) || !is_usable(receiver, selector->name)) return nullptr;
     const Method *method = method_find(receiver, selector);
     if (!method) {
@@ -50,4 +49,11 @@ void *find_implementation(id receiver, SEL selector, bool stret) {
         return nullptr;
     }
     return method->implementation;
+}
+
+// Returns null where the trampoline is to return zero instead: for nil, and after a violation.
+void *find_implementation(id receiver, SEL selector, bool stret) {
+    const Method *own = receiver && !checks_encoding ? receiver->class->methods[receiver->is_class][selector->number]
+                                                     : nullptr;
+    return own && !own->since ? own->implementation : find_with_checks(receiver, selector, stret);
 }

@@ -301,11 +301,17 @@ public final class StandIn {
 
     /** Lets dispatches and matrix products that are encoded from now on be checked and complete, but not run. */
     public void skipKernels() {
-        library.run("standin_set_execution", 0);
+        library.run("standin_set_execution", 0, 1);
     }
 
+    /** Also stops checking what is encoded, so that a benchmark measures its caller. A wrong call may then crash. */
+    public void skipChecks() {
+        library.run("standin_set_execution", 0, 0);
+    }
+
+    /** Undoes {@link #skipKernels()} and {@link #skipChecks()}. */
     public void runKernels() {
-        library.run("standin_set_execution", 1);
+        library.run("standin_set_execution", 1, 1);
     }
 
     /**
