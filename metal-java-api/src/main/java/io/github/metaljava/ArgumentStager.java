@@ -2,6 +2,7 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.layout.LayoutException;
 import io.github.metaljava.internal.layout.ScalarWriter;
+import io.github.metaljava.internal.spi.Scalar;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,15 @@ final class ArgumentStager {
     }
 
     void stage(Slot slot, @Nullable Object argument) {
+        if (argument instanceof DeviceBuffer buffer && slot.isBuffer()) {
+            buffer.view.checkUsableOn(encoding.context);
+            encoding.buffers[slot.index].setBuffer(buffer.view, 0, null);
+        } else {
+            stageOther(slot, argument);
+        }
+    }
+
+    private void stageOther(Slot slot, @Nullable Object argument) {
         if (argument == null) {
             throw new NullPointerException("The argument for " + slot + " of kernel '" + slot.kernel + "' is null");
         }
@@ -59,12 +69,7 @@ final class ArgumentStager {
                                     argument.getClass().getSimpleName()));
         }
         switch (argument) {
-            case DeviceBuffer buffer -> {
-                buffer.view.checkUsableOn(encoding.context);
-                if (slot.isBuffer()) {
-                    encoding.buffers[slot.index].setBuffer(buffer.view, 0, null);
-                }
-            }
+            case DeviceBuffer buffer -> buffer.view.checkUsableOn(encoding.context);
             case ThreadgroupMemory memory ->
                 encoding.setThreadgroupLength(
                         slot.index,
@@ -88,6 +93,17 @@ final class ArgumentStager {
 
     /** Stages a primitive without boxing it. A float comes as the bits of a double. */
     void stage(Slot slot, ScalarWriter writer, long bits) {
+        Scalar scalar = writer.scalar();
+        if (scalar == Scalar.FLOAT && writer.fromFloat()) {
+            encoding.buffers[slot.index].setFourBytes(Float.floatToRawIntBits((float) Double.longBitsToDouble(bits)));
+        } else if ((scalar == Scalar.INT || scalar == Scalar.UINT) && writer.javaBytes() == Integer.BYTES) {
+            encoding.buffers[slot.index].setFourBytes((int) bits);
+        } else {
+            convert(slot, writer, bits);
+        }
+    }
+
+    private void convert(Slot slot, ScalarWriter writer, long bits) {
         MemorySegment target =
                 encoding.buffers[slot.index].setZeros(writer.scalar().byteSize());
         try {

@@ -1,14 +1,19 @@
 package io.github.metaljava;
 
-import io.github.metaljava.internal.spi.CommandSink;
+import io.github.metaljava.internal.commands.FlatCommandList;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of an encoder's buffer table: what the user has bound there, and what the backend was last told. */
 final class BufferBinding {
     private static final byte[] NO_BYTES = {};
+    private static final VarHandle FOUR_BYTES =
+            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
     private static final MemorySegment NO_SEGMENT = MemorySegment.ofArray(NO_BYTES);
 
     final int index;
@@ -34,7 +39,10 @@ final class BufferBinding {
     private byte[] bytes = NO_BYTES;
     private MemorySegment segment = NO_SEGMENT;
 
-    private @Nullable Use sentUse;
+    /** The number of the buffer in the command list, or -1 for none. */
+    private int sentBuffer = -1;
+
+    private int sentFourBytes;
     private long sentOffset;
     private long sentLength = -1;
     private byte[] sentBytes = NO_BYTES;
@@ -64,8 +72,19 @@ final class BufferBinding {
         int size = (int) source.byteSize();
         reserve(size);
         // Copy first: a segment that is closed, or confined to another thread, must leave the binding as it was.
-        MemorySegment.copy(source, ValueLayout.JAVA_BYTE, 0, bytes, 0, size);
+        if (size == Integer.BYTES) {
+            FOUR_BYTES.set(bytes, 0, source.get(ValueLayout.JAVA_INT_UNALIGNED, 0));
+        } else {
+            MemorySegment.copy(source, ValueLayout.JAVA_BYTE, 0, bytes, 0, size);
+        }
         becomeInline(size);
+    }
+
+    /** Binds an int, a uint or a float, which is what most values are. */
+    void setFourBytes(int bits) {
+        reserve(Integer.BYTES);
+        FOUR_BYTES.set(bytes, 0, bits);
+        becomeInline(Integer.BYTES);
     }
 
     /** Binds so many zeros, and returns memory that starts with them. */
@@ -110,7 +129,7 @@ final class BufferBinding {
     /** Has the work keep the buffer, and those that a value refers to. */
     void keep(Work work) {
         if (view != null && use == null) {
-            use = sentUse != null && sentUse.resource == view.allocation ? sentUse : work.use(view);
+            use = work.use(view);
         }
         if (pointees != null) {
             pointees.keep(work);
@@ -118,29 +137,45 @@ final class BufferBinding {
     }
 
     /** Notes the access, and records the binding unless the backend has it already. */
-    void send(Slot slot, Work work, AccessLog log, CommandSink sink) {
+    void send(Slot slot, Work work, AccessLog log, FlatCommandList sink) {
         if (length <= 0) {
             return;
         }
         if (pointees != null) {
             pointees.send(work, log, sink);
         }
-        if (view != null && use != null) {
-            log.note(use, offset, length, slot.writable);
-            if (use != sentUse || offset != sentOffset || length != sentLength) {
-                sink.setBuffer(index, view.allocation.backend, offset, length);
-            }
-        } else if (sentUse != null
-                || length != sentLength
-                || !Arrays.equals(bytes, 0, (int) length, sentBytes, 0, (int) length)) {
-            sink.setBytes(index, bytes, 0, (int) length);
-            if (sentBytes.length < length) {
-                sentBytes = new byte[bytes.length];
-            }
-            System.arraycopy(bytes, 0, sentBytes, 0, (int) length);
+        Use kept = use;
+        if (kept == null) {
+            sendInline(sink);
+            return;
         }
-        sentUse = use;
-        sentOffset = offset;
+        log.note(kept, offset, length, slot.writable);
+        int buffer = kept.listed();
+        if (buffer != sentBuffer || offset != sentOffset || length != sentLength) {
+            sink.setBuffer(index, buffer, offset, length);
+            sentBuffer = buffer;
+            sentOffset = offset;
+            sentLength = length;
+        }
+    }
+
+    private void sendInline(FlatCommandList sink) {
+        int size = (int) length;
+        boolean sameKind = sentBuffer < 0 && length == sentLength;
+        if (size == Integer.BYTES) {
+            int bits = (int) FOUR_BYTES.get(bytes, 0);
+            if (!sameKind || bits != sentFourBytes) {
+                sink.setFourBytes(index, bits);
+                sentFourBytes = bits;
+            }
+        } else if (!sameKind || !Arrays.equals(bytes, 0, size, sentBytes, 0, size)) {
+            if (sentBytes.length < size) {
+                sentBytes = Arrays.copyOf(sentBytes, bytes.length);
+            }
+            sink.setBytes(index, bytes, 0, size);
+            System.arraycopy(bytes, 0, sentBytes, 0, size);
+        }
+        sentBuffer = -1;
         sentLength = length;
     }
 }

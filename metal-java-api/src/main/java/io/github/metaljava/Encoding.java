@@ -1,7 +1,8 @@
 package io.github.metaljava;
 
+import io.github.metaljava.internal.commands.FlatCommandList;
 import io.github.metaljava.internal.spi.CommandSink;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,21 +12,22 @@ import org.jspecify.annotations.Nullable;
 final class Encoding {
     final Pass pass;
     final DeviceContext context;
-    final BufferBinding[] buffers = IntStream.range(0, DeviceLimits.TABLE_SIZE)
-            .mapToObj(BufferBinding::new)
-            .toArray(BufferBinding[]::new);
+    final BufferBinding[] buffers = new BufferBinding[DeviceLimits.TABLE_SIZE];
 
     private final Launch launch = new Launch();
     private final int[] threadgroupLengths = new int[DeviceLimits.TABLE_SIZE];
     private final int[] sentThreadgroupLengths = new int[DeviceLimits.TABLE_SIZE];
     private final @Nullable Concurrency concurrency;
+    private final AccessLog log;
     private @Nullable TextureTables textures;
     private @Nullable ComputePipeline sentPipeline;
 
     Encoding(Pass pass) {
+        Arrays.setAll(buffers, BufferBinding::new);
         this.pass = pass;
         this.context = pass.context;
         this.concurrency = pass.kind == Pass.Kind.CONCURRENT_COMPUTE ? new Concurrency() : null;
+        this.log = concurrency != null ? concurrency : AccessLog.SERIAL;
     }
 
     TextureTables textures() {
@@ -54,14 +56,19 @@ final class Encoding {
             textures().check(kernel);
         }
         boolean hasThreadgroupMemory = ThreadgroupRules.checkAll(kernel, threadgroupLengths);
-        GridRules.resolve(kernel, grid, hasThreadgroupMemory, launch);
+        if (!launch.isSettled(kernel, grid, hasThreadgroupMemory)) {
+            launch.unsettle();
+            GridRules.resolve(kernel, grid, hasThreadgroupMemory, launch);
+            launch.markSettled(kernel, grid, hasThreadgroupMemory);
+        }
         for (ExtentRule extent : pipeline.extents) {
             extent.check(context.validator, buffers, launch);
         }
         synchronized (pass.recording) {
             pass.checkUsable();
-            keep(pipeline, pass.recording.work());
-            send(pipeline, pass.recording.work(), pass.sink());
+            Work work = pass.work();
+            keep(pipeline, work);
+            send(pipeline, work, pass.sink());
         }
     }
 
@@ -81,7 +88,7 @@ final class Encoding {
         }
     }
 
-    private void send(ComputePipeline pipeline, Work work, CommandSink sink) {
+    private void send(ComputePipeline pipeline, Work work, FlatCommandList sink) {
         Kernel kernel = pipeline.kernel;
         if (pipeline != sentPipeline) {
             work.noteKernel(kernel);
@@ -91,7 +98,7 @@ final class Encoding {
             }
             sentPipeline = pipeline;
         }
-        AccessLog log = concurrency != null ? concurrency : AccessLog.SERIAL;
+
         for (Slot slot : kernel.usedBuffers) {
             buffers[slot.index].send(slot, work, log, sink);
         }

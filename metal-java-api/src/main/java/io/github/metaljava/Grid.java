@@ -1,6 +1,6 @@
 package io.github.metaljava;
 
-import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of one dispatch, in one to three dimensions. Immutable. */
@@ -155,16 +155,17 @@ public final class Grid {
         return other instanceof Grid grid
                 && indirect == grid.indirect
                 && countsGroups == grid.countsGroups
-                && sizes().equals(grid.sizes());
-    }
-
-    private List<Number> sizes() {
-        return List.of(x, y, z, groupX, groupY, groupZ);
+                && x == grid.x
+                && y == grid.y
+                && z == grid.z
+                && groupX == grid.groupX
+                && groupY == grid.groupY
+                && groupZ == grid.groupZ;
     }
 
     @Override
     public int hashCode() {
-        return sizes().hashCode();
+        return Objects.hash(x, y, z, groupX, groupY, groupZ);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.github.metaljava;
 
-import io.github.metaljava.internal.spi.CommandSink;
+import io.github.metaljava.internal.commands.FlatCommandList;
 import org.jspecify.annotations.Nullable;
 
 /** A grid with its group size settled. An encoder reuses one for all of its dispatches. */
@@ -19,6 +19,30 @@ final class Launch {
     int groupY;
     int groupZ;
 
+    /** What this was last settled for, so that the same again skips the rules. */
+    private @Nullable Kernel settledKernel;
+
+    private @Nullable Grid settledGrid;
+    private boolean settledWithMemory;
+
+    /** An indirect grid never is, since its buffer may have been closed. */
+    boolean isSettled(Kernel kernel, Grid grid, boolean hasThreadgroupMemory) {
+        return kernel == settledKernel
+                && hasThreadgroupMemory == settledWithMemory
+                && grid.indirect == null
+                && grid.equals(settledGrid);
+    }
+
+    void unsettle() {
+        settledKernel = null;
+    }
+
+    void markSettled(Kernel kernel, Grid grid, boolean hasThreadgroupMemory) {
+        settledKernel = kernel;
+        settledGrid = grid;
+        settledWithMemory = hasThreadgroupMemory;
+    }
+
     long threads() {
         long count = Sizes.times(x, y, z);
         return wholeGroups ? Sizes.times(count, Sizes.times(groupX, groupY, groupZ)) : count;
@@ -30,7 +54,7 @@ final class Launch {
                 : Sizes.times(Math.ceilDiv(x, groupX), Math.ceilDiv(y, groupY), Math.ceilDiv(z, groupZ));
     }
 
-    void send(CommandSink sink) {
+    void send(FlatCommandList sink) {
         if (indirect != null) {
             sink.dispatchIndirect(indirect.allocation.backend, indirect.offset, groupX, groupY, groupZ);
         } else if (wholeGroups) {

@@ -1,7 +1,8 @@
 package io.github.metaljava;
 
-import io.github.metaljava.internal.spi.CommandSink;
+import io.github.metaljava.internal.commands.FlatCommandList;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The life of one encoder of any kind: its thread, its end, and its way into the recording. */
 final class Pass {
@@ -17,6 +18,11 @@ final class Pass {
     private final Object handle;
     private final Thread thread = Thread.currentThread();
     private volatile boolean ended;
+
+    /** The work and the list that this encoder records into, from when it first needs them. Neither changes while it is open. */
+    private @Nullable Work work;
+
+    private @Nullable FlatCommandList commands;
 
     /** Takes the batch or command buffer, to name in messages and to keep reachable. */
     Pass(Recording recording, Object handle, Kind kind) {
@@ -51,12 +57,25 @@ final class Pass {
         }
     }
 
-    /** Keeps a buffer from now on, as Metal does when one is bound. */
+    /** Keeps a buffer from now on, as Metal does when one is bound. The caller has checked the state. */
     Use keep(BufferView view) {
+        Use known = work == null ? null : work.known(view.allocation);
+        return known != null ? known : keepFirst(view);
+    }
+
+    private Use keepFirst(BufferView view) {
         synchronized (recording) {
             checkUsable();
-            return recording.work().use(view);
+            return work().use(view);
         }
+    }
+
+    /** The caller holds the lock, and has checked the state. */
+    Work work() {
+        if (work == null) {
+            work = recording.work();
+        }
+        return work;
     }
 
     /** The same for a pipeline, a sampler or a fence. */
@@ -68,8 +87,11 @@ final class Pass {
     }
 
     /** Returns where the commands go. The caller holds the lock, and has checked the state. */
-    CommandSink sink() {
-        return recording.sink(kind);
+    FlatCommandList sink() {
+        if (commands == null) {
+            commands = recording.sink(kind);
+        }
+        return Recording.checkRoom(commands);
     }
 
     boolean isEnded() {

@@ -2,7 +2,6 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.commands.FlatCommandList;
 import io.github.metaljava.internal.lifetime.Owner;
-import io.github.metaljava.internal.spi.CommandSink;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,8 +71,11 @@ final class Recording {
     }
 
     /** Returns where commands between encoders go. */
-    CommandSink sink() {
-        FlatCommandList commands = work().commands;
+    FlatCommandList sink() {
+        return checkRoom(work().commands);
+    }
+
+    static FlatCommandList checkRoom(FlatCommandList commands) {
         if (commands.byteSize() > MAX_LIST_BYTES) {
             throw Rule.COMMAND_BUFFER_FULL.broken(
                     "The commands recorded so far take 512 MiB. Commit them, and go on in a new batch or command buffer.");
@@ -82,8 +84,8 @@ final class Recording {
     }
 
     /** Returns where an encoder's commands go. An encoder that records nothing never begins. */
-    CommandSink sink(Pass.Kind kind) {
-        CommandSink sink = sink();
+    FlatCommandList sink(Pass.Kind kind) {
+        FlatCommandList sink = sink();
         if (!encoderBegun) {
             switch (kind) {
                 case COMPUTE -> sink.beginCompute();

@@ -2,6 +2,7 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.lifetime.Owner;
 import io.github.metaljava.internal.spi.BackendObject;
+import org.jspecify.annotations.Nullable;
 
 /** Memory that work reads and writes: a buffer's or a texture's. */
 class Resource {
@@ -14,6 +15,10 @@ class Resource {
 
     /** How many of those bytes it takes, which for a texture in a heap is more than its texels do. */
     final long footprint;
+
+    /** A shortcut to the latest use. Threads may race on it, since a use tells for itself whose it is. */
+    @Nullable
+    Use latestUse;
 
     /** Takes over a backend's object, which counts as allocated until it is freed. */
     Resource(Placement placement, BackendObject backend, long byteSize, long footprint, Runnable afterFree) {

@@ -12,6 +12,14 @@ final class Use {
 
     private final AccessedBytes bytes = new AccessedBytes();
 
+    /** The buffer's number in the work's command list, or -1 until it is bound. */
+    private int listed = -1;
+
+    /** Whether all of the resource has been noted as read, and as written, so that there is nothing to add. */
+    private boolean allRead;
+
+    private boolean allWritten;
+
     /** The list of uses, under the lock of the resource's hazards. */
     @Nullable
     Use previous;
@@ -27,7 +35,25 @@ final class Use {
 
     /** Notes an access, in bytes from the start of the resource. */
     void note(long offset, long length, boolean written) {
+        if (!(written ? allWritten : allRead)) {
+            add(offset, length, written);
+        }
+    }
+
+    private void add(long offset, long length, boolean written) {
         bytes.add(resource.base + offset, resource.base + offset + length, written);
+        if (length == resource.footprint) {
+            allRead = true;
+            allWritten |= written;
+        }
+    }
+
+    /** Returns the number that stands for this buffer in the work's command list. */
+    int listed() {
+        if (listed < 0) {
+            listed = work.commands.number(((Allocation) resource).backend, resource.footprint);
+        }
+        return listed;
     }
 
     void noteAll(boolean written) {

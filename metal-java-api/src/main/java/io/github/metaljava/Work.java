@@ -70,6 +70,18 @@ final class Work implements CommandList {
 
     /** Keeps a resource until the work has ended. */
     Use use(Resource resource, Object handle) {
+        Use use = known(resource);
+        return use != null ? use : find(resource, handle);
+    }
+
+    /** Returns the use of a resource if that takes no search. This alone needs no lock. */
+    @Nullable
+    Use known(Resource resource) {
+        Use latest = resource.latestUse;
+        return latest != null && latest.work == this ? latest : null;
+    }
+
+    private Use find(Resource resource, Object handle) {
         Use use = uses.get(resource);
         if (use == null) {
             queue.context.retain(resource.owner, handle);
@@ -77,6 +89,7 @@ final class Work implements CommandList {
             uses.put(resource, use);
             resource.hazards.attach(use);
         }
+        resource.latestUse = use;
         return use;
     }
 
@@ -294,7 +307,12 @@ final class Work implements CommandList {
 
     /** Stops host accesses from looking at this work. Its resources have been released. */
     void detachUses() {
-        uses.values().forEach(use -> use.resource.hazards.detach(use));
+        for (Use use : uses.values()) {
+            use.resource.hazards.detach(use);
+            if (use.resource.latestUse == use) {
+                use.resource.latestUse = null;
+            }
+        }
         uses.clear();
     }
 

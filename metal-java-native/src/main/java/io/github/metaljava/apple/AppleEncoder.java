@@ -48,6 +48,9 @@ import io.github.metaljava.internal.spi.TextureCopy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -57,6 +60,8 @@ import java.util.List;
  */
 final class AppleEncoder implements CommandSink {
     private static final int MAX_INLINE_BYTES = 4096;
+    private static final VarHandle FOUR_BYTES =
+            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
 
     /** Borrowed: the core releases a device after its queues. */
     private final Owned device;
@@ -173,7 +178,11 @@ final class AppleEncoder implements CommandSink {
 
     @Override
     public void setBytes(int index, byte[] data, int offset, int length) {
-        MemorySegment.copy(data, offset, inlineBytes, ValueLayout.JAVA_BYTE, 0, length);
+        if (length == Integer.BYTES) {
+            inlineBytes.set(ValueLayout.JAVA_INT, 0, (int) FOUR_BYTES.get(data, offset));
+        } else {
+            MemorySegment.copy(data, offset, inlineBytes, ValueLayout.JAVA_BYTE, 0, length);
+        }
         MTLComputeCommandEncoder_setBytes_length_atIndex_(encoder, inlineBytes, length, index);
     }
 

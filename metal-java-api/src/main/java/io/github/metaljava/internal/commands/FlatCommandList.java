@@ -10,11 +10,15 @@ import io.github.metaljava.internal.spi.CommandList;
 import io.github.metaljava.internal.spi.CommandSink;
 import io.github.metaljava.internal.spi.MatrixProduct;
 import io.github.metaljava.internal.spi.TextureCopy;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Commands in three flat arrays, so that a dispatch over buffers allocates nothing once the arrays have grown. */
+/** Commands in flat arrays, so that a dispatch allocates nothing once the arrays have grown. A command starts with one word:
+ * its code, an index and a 32-bit operand. The commonest ones need no more, and store no reference. */
 public final class FlatCommandList implements CommandList, CommandSink {
     private static final int BEGIN_COMPUTE = 0;
     private static final int SET_PIPELINE = 1;
@@ -25,8 +29,13 @@ public final class FlatCommandList implements CommandList, CommandSink {
     private static final int DISPATCH_GROUPS = 6;
     private static final int END_ENCODING = 7;
     private static final int DEFERRED = 8;
+    private static final int SET_WHOLE_BUFFER = 9;
+    private static final int SET_FOUR_BYTES = 10;
+    private static final int DISPATCH_AGAIN = 11;
 
     private static final int LONGEST_COMMAND = 7;
+    private static final VarHandle FOUR_BYTES =
+            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
 
     /** A command that is kept as an object. */
     private interface Deferred {
@@ -36,18 +45,28 @@ public final class FlatCommandList implements CommandList, CommandSink {
     private long[] words = new long[64];
     private @Nullable Object[] objects = new Object[16];
     private byte[] bytes = new byte[128];
+    private @Nullable BackendBuffer[] buffers = new BackendBuffer[8];
+    private long[] bufferSizes = new long[8];
+    private int bufferCount;
+
+    /** Where the latest dispatch that was written in full starts, or -1. */
+    private int lastDispatch = -1;
+
     private int wordCount;
     private int objectCount;
     private int byteCount;
 
     /** Returns roughly how much of the heap the recorded commands take. */
     public long byteSize() {
-        return 8L * wordCount + 8L * objectCount + byteCount;
+        return 8L * wordCount + 8L * objectCount + 16L * bufferCount + byteCount;
     }
 
     /** Empties the list, and keeps its arrays. */
     public void clear() {
         Arrays.fill(objects, 0, objectCount, null);
+        Arrays.fill(buffers, 0, bufferCount, null);
+        bufferCount = 0;
+        lastDispatch = -1;
         wordCount = 0;
         objectCount = 0;
         byteCount = 0;
@@ -55,21 +74,44 @@ public final class FlatCommandList implements CommandList, CommandSink {
 
     @Override
     public void beginCompute() {
-        begin(BEGIN_COMPUTE, 0);
+        begin(BEGIN_COMPUTE, 0, 0);
     }
 
     @Override
     public void setPipeline(BackendPipeline pipeline) {
-        begin(SET_PIPELINE, 0);
-        objects[objectCount++] = pipeline;
+        add(SET_PIPELINE, pipeline);
+    }
+
+    /** Returns a number that stands for a buffer until the list is cleared. */
+    public int number(BackendBuffer buffer, long byteSize) {
+        if (bufferCount == buffers.length) {
+            bufferSizes = Arrays.copyOf(bufferSizes, 2 * bufferCount);
+            buffers = Arrays.copyOf(buffers, 2 * bufferCount);
+        }
+        buffers[bufferCount] = buffer;
+        bufferSizes[bufferCount] = byteSize;
+        return bufferCount++;
+    }
+
+    /** Binds a buffer that has a number. */
+    public void setBuffer(int index, int number, long offset, long length) {
+        if (offset == 0 && length == bufferSizes[number]) {
+            begin(SET_WHOLE_BUFFER, index, number);
+        } else {
+            begin(SET_BUFFER, index, number);
+            words[wordCount++] = offset;
+            words[wordCount++] = length;
+        }
     }
 
     @Override
     public void setBuffer(int index, BackendBuffer buffer, long offset, long length) {
-        begin(SET_BUFFER, index);
-        objects[objectCount++] = buffer;
-        words[wordCount++] = offset;
-        words[wordCount++] = length;
+        setBuffer(index, number(buffer, length), offset, length);
+    }
+
+    /** Binds four bytes, given in the machine's own order. */
+    public void setFourBytes(int index, int value) {
+        begin(SET_FOUR_BYTES, index, value);
     }
 
     @Override
@@ -77,16 +119,14 @@ public final class FlatCommandList implements CommandList, CommandSink {
         if (bytes.length - byteCount < length) {
             bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, byteCount + length));
         }
-        begin(SET_BYTES, index);
-        words[wordCount++] = length;
+        begin(SET_BYTES, index, length);
         System.arraycopy(data, offset, bytes, byteCount, length);
         byteCount += length;
     }
 
     @Override
     public void setThreadgroupMemory(int index, int length) {
-        begin(SET_THREADGROUP_MEMORY, index);
-        words[wordCount++] = length;
+        begin(SET_THREADGROUP_MEMORY, index, length);
     }
 
     @Override
@@ -101,7 +141,7 @@ public final class FlatCommandList implements CommandList, CommandSink {
 
     @Override
     public void endEncoding() {
-        begin(END_ENCODING, 0);
+        begin(END_ENCODING, 0, 0);
     }
 
     @Override
@@ -196,12 +236,33 @@ public final class FlatCommandList implements CommandList, CommandSink {
     }
 
     private void defer(Deferred command) {
-        begin(DEFERRED, 0);
-        objects[objectCount++] = command;
+        add(DEFERRED, command);
+    }
+
+    private void add(int command, Object object) {
+        if (objectCount == objects.length) {
+            objects = Arrays.copyOf(objects, 2 * objects.length);
+        }
+        begin(command, 0, objectCount);
+        objects[objectCount++] = object;
     }
 
     private void dispatch(int command, long x, long y, long z, int groupX, int groupY, int groupZ) {
-        begin(command, 0);
+        long[] w = words;
+        int at = lastDispatch;
+        if (at >= 0
+                && w[at] == command
+                && w[at + 1] == x
+                && w[at + 2] == y
+                && w[at + 3] == z
+                && w[at + 4] == groupX
+                && w[at + 5] == groupY
+                && w[at + 6] == groupZ) {
+            begin(DISPATCH_AGAIN, 0, at);
+            return;
+        }
+        begin(command, 0, 0);
+        lastDispatch = wordCount - 1;
         words[wordCount++] = x;
         words[wordCount++] = y;
         words[wordCount++] = z;
@@ -211,44 +272,59 @@ public final class FlatCommandList implements CommandList, CommandSink {
     }
 
     /** Makes room first, so that running out of heap never leaves half a command. */
-    private void begin(int command, int index) {
+    private void begin(int command, int index, int operand) {
         if (words.length - wordCount < LONGEST_COMMAND) {
             words = Arrays.copyOf(words, 2 * words.length);
         }
-        if (objectCount == objects.length) {
-            objects = Arrays.copyOf(objects, 2 * objects.length);
-        }
-        words[wordCount++] = (long) index << Integer.SIZE | command;
+        words[wordCount++] = (long) operand << Integer.SIZE | index << Byte.SIZE | command;
     }
 
     @Override
     public void replay(CommandSink sink) {
         long[] w = words;
-        int object = 0;
+        byte[] four = new byte[Integer.BYTES];
         int data = 0;
         int at = 0;
         while (at < wordCount) {
             long head = w[at++];
-            int index = (int) (head >>> Integer.SIZE);
-            switch ((int) head) {
-                case BEGIN_COMPUTE -> sink.beginCompute();
-                case SET_PIPELINE -> sink.setPipeline((BackendPipeline) objectAt(object++));
-                case SET_BUFFER -> sink.setBuffer(index, (BackendBuffer) objectAt(object++), w[at++], w[at++]);
-                case SET_BYTES -> {
-                    int length = (int) w[at++];
-                    sink.setBytes(index, bytes, data, length);
-                    data += length;
+            int index = (int) head >>> Byte.SIZE;
+            int operand = (int) (head >>> Integer.SIZE);
+            switch ((byte) head) {
+                case SET_WHOLE_BUFFER -> sink.setBuffer(index, bufferAt(operand), 0, bufferSizes[operand]);
+                case SET_BUFFER -> sink.setBuffer(index, bufferAt(operand), w[at++], w[at++]);
+                case SET_FOUR_BYTES -> {
+                    FOUR_BYTES.set(four, 0, operand);
+                    sink.setBytes(index, four, 0, Integer.BYTES);
                 }
-                case SET_THREADGROUP_MEMORY -> sink.setThreadgroupMemory(index, (int) w[at++]);
-                case DISPATCH_THREADS ->
-                    sink.dispatchThreads(w[at++], w[at++], w[at++], (int) w[at++], (int) w[at++], (int) w[at++]);
-                case DISPATCH_GROUPS ->
-                    sink.dispatchGroups(w[at++], w[at++], w[at++], (int) w[at++], (int) w[at++], (int) w[at++]);
+                case SET_BYTES -> {
+                    sink.setBytes(index, bytes, data, operand);
+                    data += operand;
+                }
+                case DISPATCH_AGAIN -> replayDispatch(w, operand, sink);
+                case DISPATCH_THREADS, DISPATCH_GROUPS -> {
+                    replayDispatch(w, at - 1, sink);
+                    at += LONGEST_COMMAND - 1;
+                }
+                case BEGIN_COMPUTE -> sink.beginCompute();
+                case SET_PIPELINE -> sink.setPipeline((BackendPipeline) objectAt(operand));
+                case SET_THREADGROUP_MEMORY -> sink.setThreadgroupMemory(index, operand);
                 case END_ENCODING -> sink.endEncoding();
-                case DEFERRED -> ((Deferred) objectAt(object++)).sendTo(sink);
+                case DEFERRED -> ((Deferred) objectAt(operand)).sendTo(sink);
                 default -> throw new AssertionError(head);
             }
         }
+    }
+
+    private static void replayDispatch(long[] w, int at, CommandSink sink) {
+        if (w[at] == DISPATCH_THREADS) {
+            sink.dispatchThreads(w[at + 1], w[at + 2], w[at + 3], (int) w[at + 4], (int) w[at + 5], (int) w[at + 6]);
+        } else {
+            sink.dispatchGroups(w[at + 1], w[at + 2], w[at + 3], (int) w[at + 4], (int) w[at + 5], (int) w[at + 6]);
+        }
+    }
+
+    private BackendBuffer bufferAt(int number) {
+        return Objects.requireNonNull(buffers[number]);
     }
 
     private Object objectAt(int position) {
