@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
         customSynopsis = "benchmarks/run NAME [ARGUMENT...]",
         description = "Runs a benchmark of metal-java. For its arguments, see benchmarks/run NAME --help.",
         commandListHeading = "Benchmarks:%n",
-        subcommands = {LatencyCommand.class, GpuCommand.class})
+        subcommands = {LatencyCommand.class, OverheadCommand.class, GpuCommand.class})
 public final class Benchmarks {
     @Option(
             names = {"-h", "--help"},
