@@ -39,11 +39,14 @@ public final class FrontEnd {
     /** C++23 has explicit object parameters. The preprocessor does not tell the source so. */
     private static final List<String> TRANSLATION = join(LANGUAGE, words("-std=c++23 -fno-cxx-modules -fno-char8_t"));
 
-    /** Zeroed locals and loops that may run for ever leave the optimiser no undefined behaviour to build on. */
+    /**
+     * Zeroed locals and loops that may run for ever leave the optimiser no undefined behaviour to build on. A local that is
+     * too large for any device is not zeroed, since clang would first build its value element by element.
+     */
     private static final List<String> CODE_GENERATION = words("""
             -emit-llvm -disable-llvm-passes -disable-lifetime-markers -relaxed-aliasing -ftrivial-auto-var-init=zero
             -debug-info-kind=standalone -fdebug-compilation-dir=. -fno-validate-pch -Werror=vla-cxx-extension
-            -Werror=return-mismatch -fdiagnostics-print-source-range-info""");
+            -Werror=return-mismatch -fdiagnostics-print-source-range-info -ftrivial-auto-var-init-max-size=16777216""");
 
     /** One repair can uncover another in the expression around it. */
     private static final int MOST_REPAIRS = 8;

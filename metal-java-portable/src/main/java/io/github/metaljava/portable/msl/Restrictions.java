@@ -4,6 +4,7 @@ import io.github.metaljava.internal.spi.MslVersion;
 import io.github.metaljava.portable.msl.Draft.Span;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Refuses the parts of C++ that MSL leaves out. Where tokens alone leave a doubt, the program is taken. */
 final class Restrictions {
@@ -152,7 +153,8 @@ final class Restrictions {
             type++;
         }
         int name = types.endOf(type) + 1;
-        if (name == 0 || !draft.isWord(name) || draft.is(type, "sampler")) {
+        // A sampler needs no address space, and neither does an array of them.
+        if (name == 0 || !draft.isWord(name) || IntStream.range(type, name).anyMatch(i -> draft.is(i, "sampler"))) {
             return;
         }
         for (int i = name; i < declaration.end() && !draft.is(i, "="); i++) {
