@@ -151,6 +151,8 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED ${test.jvm.options}</argLine>
+            <!-- Most tests wait for clang, which uses one core. -->
+            <forkCount>2</forkCount>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>

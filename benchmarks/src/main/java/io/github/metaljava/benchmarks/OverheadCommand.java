@@ -34,6 +34,8 @@ final class OverheadCommand implements Callable<Integer> {
         }
         Optional<String> unavailable = StandIn.whyUnavailable();
         unavailable.ifPresent(command.getErr()::println);
-        return unavailable.isEmpty() && OverheadTable.print(rounds, command.getOut(), command.getErr()) ? ExitCode.OK : ExitCode.SOFTWARE;
+        return unavailable.isEmpty() && OverheadTable.print(rounds, command.getOut(), command.getErr())
+                ? ExitCode.OK
+                : ExitCode.SOFTWARE;
     }
 }

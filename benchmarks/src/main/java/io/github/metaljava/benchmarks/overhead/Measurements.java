@@ -68,7 +68,9 @@ final class Measurements {
     private void note(Case each, IterationResult iteration) {
         time(each).add(iteration.getPrimaryResult().getScore() / each.scale);
         if (allocations.containsKey(each)) {
-            allocation(each).add(Objects.requireNonNull(iteration.getSecondaryResults().get("gc.alloc.rate.norm")).getScore());
+            allocation(each)
+                    .add(Objects.requireNonNull(iteration.getSecondaryResults().get("gc.alloc.rate.norm"))
+                            .getScore());
         }
     }
 

@@ -33,7 +33,12 @@ public final class OverheadTable {
             Figure usual = dispatch(way, 1, FEW, Scene.RING);
             ratio(way + ", ns", usual, raw, "x (b)", 1.5);
             ratio("  the same", usual, lookups, "x (c)", 1);
-            ratio("  unchanged bindings", dispatch(way, 0, FEW, Scene.RING), dispatch("raw", 0, FEW, Scene.RING), "x (b)", 1);
+            ratio(
+                    "  unchanged bindings",
+                    dispatch(way, 0, FEW, Scene.RING),
+                    dispatch("raw", 0, FEW, Scene.RING),
+                    "x (b)",
+                    1);
             ratio("  100,000 dispatches", dispatch(way, 1, MANY, Scene.RING), usual, "x 1,000", FLAT);
             ratio("  100,000 live buffers", dispatch(way, 1, FEW, MANY), usual, "x 10", FLAT);
             Figure few = measurements.allocation(Measurements.Case.dispatch(way, 1, FEW, Scene.RING));

@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -69,9 +68,9 @@ public final class Reducer {
     }
 
     private <T> void reduceList(List<T> all, Function<List<T>, Reproducer> candidate) throws IOException {
-        SortedSet<Integer> kept = IntStream.range(0, all.size()).boxed().collect(Collectors.toCollection(TreeSet::new));
+        Set<Integer> kept = IntStream.range(0, all.size()).boxed().collect(Collectors.toCollection(TreeSet::new));
         DeltaDebugging.apply(List.copyOf(kept), dropped -> {
-            SortedSet<Integer> rest = new TreeSet<>(kept);
+            Set<Integer> rest = new TreeSet<>(kept);
             dropped.forEach(rest::remove);
             return accept(candidate.apply(rest.stream().map(all::get).toList()), true) && kept.retainAll(rest);
         });
