@@ -35,8 +35,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Reference tables that are not part of a clone. Tests skip without them, unless -Dshared.required=true. -->
     <shared.dir>${maven.multiModuleProjectDirectory}/../shared</shared.dir>
-    <!-- What a module adds to the command line of its test JVM. -->
-    <test.jvm.options/>
+    <!-- The options of a test JVM. Most end before the optimising compiler would repay its time. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1</test.jvm.options>
     <!-- What a module adds to the options of Error Prone. -->
     <errorprone.options/>
   </properties>
@@ -151,8 +151,6 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED ${test.jvm.options}</argLine>
-            <!-- Most tests wait for clang, which uses one core. -->
-            <forkCount>2</forkCount>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>

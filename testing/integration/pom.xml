@@ -12,6 +12,11 @@
   <artifactId>metal-java-integration</artifactId>
   <description>Runs the conformance suite, stress tests and consumer tests on each backend</description>
 
+  <properties>
+    <!-- Races and premature collection show only in optimised code. -->
+    <test.jvm.options/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.metaljava</groupId>

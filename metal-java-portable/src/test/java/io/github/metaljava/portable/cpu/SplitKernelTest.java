@@ -14,8 +14,10 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Kernels that run as loops over a whole group, with one test standing for the checks of all its threads. */
+@Isolated
 class SplitKernelTest extends Rig {
     private static final String SOURCE = """
             #define BARRIER threadgroup_barrier(mem_flags::mem_threadgroup)

@@ -11,6 +11,7 @@ import io.github.metaljava.Grid;
 import io.github.metaljava.Library;
 import io.github.metaljava.standin.StandIn;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,7 +67,23 @@ abstract class OnStandIn {
     }
 
     static List<ProcessHandle> helpers() {
-        return ProcessHandle.current().children().toList();
+
+        return ProcessHandle.current()
+                .children()
+                .filter(OnStandIn::isTheLibrarys)
+                .toList();
+    }
+
+    /** Tells the library's helpers and compilers from the child JVMs of tests that run beside this one. */
+    private static boolean isTheLibrarys(ProcessHandle child) {
+        try {
+            // ProcessHandle cuts a long command line short.
+            String line = new String(
+                    Files.readAllBytes(Path.of("/proc/" + child.pid() + "/cmdline")), StandardCharsets.UTF_8);
+            return line.contains("HelperMain") || line.contains("/clang\0");
+        } catch (IOException ended) {
+            return false;
+        }
     }
 
     static void assertRunsAKernel(Device device) {

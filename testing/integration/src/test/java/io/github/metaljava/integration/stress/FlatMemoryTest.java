@@ -22,12 +22,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The child's heap is small, fixed and touched at the start, so a growing resident size is native memory. */
-@ExtendWith(StandInWatch.class)
+@Execution(ExecutionMode.CONCURRENT)
 class FlatMemoryTest {
     private static final List<String> OPTIONS = List.of(
             "-Xms32m",
@@ -36,6 +39,11 @@ class FlatMemoryTest {
             "-XX:+UseSerialGC",
             "-XX:MarkSweepDeadRatio=0",
             "-XX:TieredStopAtLevel=1");
+
+    @BeforeAll
+    static void needsLinux() {
+        StandIn.whyUnavailable().ifPresent(Assumptions::abort);
+    }
 
     @ParameterizedTest
     @EnumSource

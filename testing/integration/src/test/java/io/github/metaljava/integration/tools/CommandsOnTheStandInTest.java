@@ -20,7 +20,6 @@ import io.github.metaljava.Storage;
 import io.github.metaljava.Texture;
 import io.github.metaljava.TextureDescriptor;
 import io.github.metaljava.cli.Main;
-import io.github.metaljava.standin.Defect;
 import io.github.metaljava.standin.Metallib;
 import io.github.metaljava.standin.Profile;
 import io.github.metaljava.standin.StandIn;
@@ -142,58 +141,6 @@ class CommandsOnTheStandInTest {
         run(1, "replay", file, "--device", "cpu");
 
         assertTrue(out.split("It fails here")[1].contains("index 4"), out);
-    }
-
-    /** Each value depends on the one before, so no line can go until those after it have let go of it. */
-    private static String longKernel() {
-        StringBuilder source = new StringBuilder("""
-                #include <metal_stdlib>
-                using namespace metal;
-
-                struct Settings {
-                    float gain;
-                    uint steps;
-                };
-
-                float shape(float x) {
-                    return x * x / (1 + x * x);
-                }
-
-                kernel void simulate(device float* state [[buffer(0)]],
-                                     constant Settings& settings [[buffer(1)]],
-                                     uint i [[thread_position_in_grid]]) {
-                    float v0 = state[i];
-                """);
-        for (int n = 1; n <= 40; n++) {
-            source.append("""
-                        // Stage %1$d
-                        float v%1$d = shape(v%2$d) * settings.gain;
-                        for (uint step = 0; step < settings.steps; step++) {
-                            if (v%1$d > %1$d.0f) {
-                                v%1$d = %3$s;
-                            }
-                        }
-                    """.formatted(n, n - 1, n == 23 ? "nextafter(v23, v22)" : "sqrt(v" + n + ")"));
-        }
-        return source.append("    state[i] = v40;\n    state[i + 1] = v7;\n    state[i + 2] = v31;\n}\n")
-                .toString();
-    }
-
-    @Test
-    void reduceFindsTheConstructThatKillsTheCompiler() throws IOException {
-        standIn.addDefect(Defect.PIPELINE_SEGFAULT, "nextafter(");
-        Path file = Files.writeString(folder.resolve("simulate.metal"), longKernel());
-        assertEquals(300, longKernel().lines().count());
-
-        run(0, "reduce", "--device", "apple", file);
-
-        String smallest = out;
-        assertTrue(err.contains("SIGSEGV"), err);
-        assertTrue(smallest.lines().count() <= 15, smallest);
-        Files.writeString(file, smallest);
-        run(1, "check", "--device", "apple", file);
-        assertTrue(err.contains("pipeline of kernel 'simulate'") && err.contains("SIGSEGV"), err);
-        run(0, "check", "--device", "cpu", file);
     }
 
     @Test

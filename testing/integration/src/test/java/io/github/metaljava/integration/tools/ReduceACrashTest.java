@@ -1,0 +1,107 @@
+package io.github.metaljava.integration.tools;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.github.metaljava.cli.Main;
+import io.github.metaljava.standin.Defect;
+import io.github.metaljava.standin.StandIn;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** The command as a process of its own, on a stand-in whose compiler really segfaults. */
+@Execution(ExecutionMode.CONCURRENT)
+class ReduceACrashTest {
+    @TempDir
+    Path folder;
+
+    static final class WithTheDefect {
+        public static void main(String[] arguments) {
+            StandIn.install().addDefect(Defect.PIPELINE_SEGFAULT, "nextafter(");
+            Main.main(arguments);
+        }
+    }
+
+    private record Output(String out, String err) {}
+
+    private Output run(int status, String... arguments) throws Exception {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                WithTheDefect.class.getName()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectOutput(folder.resolve("out").toFile())
+                .redirectError(folder.resolve("err").toFile());
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        Process process = builder.start();
+        try {
+            assertTrue(process.waitFor(Duration.ofMinutes(10)), "It did not end");
+        } finally {
+            process.destroyForcibly();
+        }
+        Output output = new Output(Files.readString(folder.resolve("out")), Files.readString(folder.resolve("err")));
+        assertEquals(status, process.exitValue(), output::toString);
+        return output;
+    }
+
+    /** Each value depends on the one before, so no line can go until those after it have let go of it. */
+    private static String longKernel() {
+        StringBuilder source = new StringBuilder("""
+                #include <metal_stdlib>
+                using namespace metal;
+
+                struct Settings {
+                    float gain;
+                    uint steps;
+                };
+
+                float shape(float x) {
+                    return x * x / (1 + x * x);
+                }
+
+                kernel void simulate(device float* state [[buffer(0)]],
+                                     constant Settings& settings [[buffer(1)]],
+                                     uint i [[thread_position_in_grid]]) {
+                    float v0 = state[i];
+                """);
+        for (int n = 1; n <= 40; n++) {
+            source.append("""
+                        // Stage %1$d
+                        float v%1$d = shape(v%2$d) * settings.gain;
+                        for (uint step = 0; step < settings.steps; step++) {
+                            if (v%1$d > %1$d.0f) {
+                                v%1$d = %3$s;
+                            }
+                        }
+                    """.formatted(n, n - 1, n == 23 ? "nextafter(v23, v22)" : "sqrt(v" + n + ")"));
+        }
+        return source.append("    state[i] = v40;\n    state[i + 1] = v7;\n    state[i + 2] = v31;\n}\n")
+                .toString();
+    }
+
+    @Test
+    void reduceFindsTheConstructThatKillsTheCompiler() throws Exception {
+        StandIn.whyUnavailable().ifPresent(Assumptions::abort);
+        Path file = Files.writeString(folder.resolve("simulate.metal"), longKernel());
+        assertEquals(300, longKernel().lines().count());
+
+        Output reduced = run(0, "reduce", "--device", "apple", file.toString());
+
+        assertTrue(reduced.err().contains("SIGSEGV"), reduced.err());
+        assertTrue(reduced.out().lines().count() <= 15, reduced.out());
+        Files.writeString(file, reduced.out());
+        String complaint = run(1, "check", "--device", "apple", file.toString()).err();
+        assertTrue(complaint.contains("pipeline of kernel 'simulate'") && complaint.contains("SIGSEGV"), complaint);
+        run(0, "check", "--device", "cpu", file.toString());
+    }
+}
