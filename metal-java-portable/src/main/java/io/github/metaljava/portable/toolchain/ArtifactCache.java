@@ -6,6 +6,8 @@ import io.github.metaljava.internal.spi.CompileFailure;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,10 +77,17 @@ public final class ArtifactCache {
     private Optional<byte[]> read(String key) {
         try {
             Path file = folder.subfolder("compiled").resolve(key);
-            byte[] entry = Files.readAllBytes(file);
-            byte[] content = Arrays.copyOf(entry, Math.max(0, entry.length - Integer.BYTES));
-            if (!Arrays.equals(entry, sealed(key, content))) {
+            long size = Files.size(file) - Integer.BYTES;
+            if (size < 0 || size > DEFAULT_CAPACITY) {
                 return Optional.empty();
+            }
+            // The precompiled header has over 10 MB, so a small heap has room for it only once.
+            byte[] content = new byte[(int) size];
+            try (InputStream entry = Files.newInputStream(file)) {
+                if (entry.readNBytes(content, 0, content.length) < size
+                        || !Arrays.equals(entry.readNBytes(Integer.BYTES), seal(key, content))) {
+                    return Optional.empty();
+                }
             }
             boolean _ = file.toFile().setLastModified(System.currentTimeMillis());
             return Optional.of(content);
@@ -89,19 +98,21 @@ public final class ArtifactCache {
 
     private boolean write(String key, byte[] content) {
         try {
-            folder.replace(folder.subfolder("compiled").resolve(key), new ByteArrayInputStream(sealed(key, content)));
+            folder.replace(
+                    folder.subfolder("compiled").resolve(key),
+                    new SequenceInputStream(
+                            new ByteArrayInputStream(content), new ByteArrayInputStream(seal(key, content))));
             return true;
         } catch (IOException _) {
             return false;
         }
     }
 
-    private static byte[] sealed(String key, byte[] content) {
+    private static byte[] seal(String key, byte[] content) {
         CRC32C checksum = new CRC32C();
         checksum.update(key.getBytes(UTF_8));
         checksum.update(content);
-        return ByteBuffer.allocate(content.length + Integer.BYTES)
-                .put(content)
+        return ByteBuffer.allocate(Integer.BYTES)
                 .putInt((int) checksum.getValue())
                 .array();
     }

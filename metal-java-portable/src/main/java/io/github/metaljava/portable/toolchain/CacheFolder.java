@@ -113,10 +113,24 @@ public final class CacheFolder {
     public Path install(String relativePath, byte[] content) throws IOException {
         int slash = relativePath.lastIndexOf('/');
         Path file = subfolder(relativePath.substring(0, slash)).resolve(relativePath.substring(slash + 1));
-        if (!Files.isRegularFile(file) || !Arrays.equals(Files.readAllBytes(file), content)) {
+        if (!Files.isRegularFile(file) || !holds(file, content)) {
             replace(file, new ByteArrayInputStream(content));
         }
         return file;
+    }
+
+    private static boolean holds(Path file, byte[] content) throws IOException {
+        int piece = 1 << 16;
+        try (InputStream input = Files.newInputStream(file)) {
+            for (int at = 0; at < content.length; at += piece) {
+                int length = Math.min(piece, content.length - at);
+                byte[] found = input.readNBytes(length);
+                if (!Arrays.equals(found, 0, found.length, content, at, at + length)) {
+                    return false;
+                }
+            }
+            return input.read() < 0;
+        }
     }
 
     void replace(Path file, InputStream content) throws IOException {
