@@ -188,8 +188,20 @@ public final class Device extends Allocator implements AutoCloseable {
      * @see DeviceFeature#PRECOMPILED_LIBRARIES
      */
     public Library loadResource(URL resource) {
+        return loadResource(resource, CompileOptions.defaults());
+    }
+
+    /**
+     * Does what {@link #loadResource(URL)} does, with a time limit or isolation for the library and its pipelines.
+     *
+     * @param resource what {@link Class#getResource} returned
+     * @param options of which only those two count
+     * @return its kernels
+     */
+    public Library loadResource(URL resource, CompileOptions options) {
+        Objects.requireNonNull(options, "options");
         SourceFile.Resource file = resource(resource);
-        return Precompiled.load(this, file.name(), file::open, CompileOptions.defaults());
+        return Precompiled.load(this, file.name(), file::open, options);
     }
 
     /**

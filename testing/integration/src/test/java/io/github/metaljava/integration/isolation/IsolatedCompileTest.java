@@ -78,6 +78,10 @@ class IsolatedCompileTest extends OnStandIn {
 
             assertTrue(e.isCompilerFailure());
             assertMentions(e.getMessage(), "build the pipeline of kernel 'scale'", "SIGSEGV");
+
+            Files.write(file, Metallib.of(CURSED + "\n", "scale").toBytes());
+            device.loadResource(file.toUri().toURL(), ISOLATED);
+            assertEquals(1, helpers().size());
         }
     }
 
