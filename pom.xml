@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.github.metaljava</groupId>
@@ -10,12 +11,30 @@
 
   <name>metal-java</name>
   <description>Typed, checked Metal compute for Java</description>
+  <url>https://github.com/metaljava/metal-java</url>
   <licenses>
     <license>
       <name>Apache-2.0</name>
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <id>metaljava</id>
+      <name>The metal-java maintainers</name>
+      <url>https://github.com/metaljava</url>
+    </developer>
+  </developers>
+  <scm child.scm.connection.inherit.append.path="false" child.scm.developerConnection.inherit.append.path="false"
+       child.scm.url.inherit.append.path="false">
+    <connection>scm:git:https://github.com/metaljava/metal-java.git</connection>
+    <developerConnection>scm:git:ssh://git@github.com/metaljava/metal-java.git</developerConnection>
+    <url>https://github.com/metaljava/metal-java</url>
+  </scm>
+  <issueManagement>
+    <system>GitHub</system>
+    <url>https://github.com/metaljava/metal-java/issues</url>
+  </issueManagement>
 
   <modules>
     <module>metal-java-api</module>
@@ -33,6 +52,14 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The date of every entry in a jar, so that the same source gives the same bytes. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The git revision whose public API the profile "compatibility" holds this one to. -->
+    <api.baseline>cd0ac119d584e1bd32378d9c35b15cd4e1414fa9</api.baseline>
+    <!-- A module with a public API sets this to false, and so gets Javadoc and that comparison. -->
+    <exports.nothing>true</exports.nothing>
+    <!-- A module that stays out of a release sets this to true. -->
+    <unpublished>false</unpublished>
     <!-- Reference tables that are not part of a clone. Tests skip without them, unless -Dshared.required=true. -->
     <shared.dir>${maven.multiModuleProjectDirectory}/../shared</shared.dir>
     <!-- The options of a test JVM. Most end before the optimising compiler would repay its time. -->
@@ -161,6 +188,22 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <!-- They would name the JDK that runs Maven, which otherwise leaves no mark on a jar. -->
+                <addDefaultEntries>false</addDefaultEntries>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <notimestamp>true</notimestamp>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -252,6 +295,18 @@
         </file>
       </activation>
       <build>
+        <resources>
+          <resource>
+            <directory>src/main/resources</directory>
+          </resource>
+          <resource>
+            <directory>${maven.multiModuleProjectDirectory}</directory>
+            <includes>
+              <include>LICENSE</include>
+            </includes>
+            <targetPath>META-INF</targetPath>
+          </resource>
+        </resources>
         <plugins>
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
@@ -276,6 +331,7 @@
                   <executable>jar</executable>
                   <arguments>
                     <argument>--update</argument>
+                    <argument>--date=${project.build.outputTimestamp}</argument>
                     <argument>--file=${project.build.directory}/${project.build.finalName}.jar</argument>
                     <argument>-C</argument>
                     <argument>${project.build.outputDirectory}</argument>
@@ -330,6 +386,159 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Fails on a change that breaks a program written or compiled against the revision api.baseline. -->
+    <profile>
+      <id>compatibility</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>build-api-baseline</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${exports.nothing}</skip>
+                  <executable>${maven.multiModuleProjectDirectory}/.ci/build-baseline</executable>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>${api.baseline}</argument>
+                    <argument>${project.build.directory}/api-baseline.jar</argument>
+                    <classpath/>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <executions>
+              <execution>
+                <id>compare-with-api-baseline</id>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <skip>${exports.nothing}</skip>
+                  <oldVersion>
+                    <file>
+                      <path>${project.build.directory}/api-baseline.jar</path>
+                    </file>
+                  </oldVersion>
+                  <newVersion>
+                    <file>
+                      <path>${project.build.directory}/${project.build.finalName}.jar</path>
+                    </file>
+                  </newVersion>
+                  <parameter>
+                    <excludes>
+                      <exclude>io.github.metaljava.internal</exclude>
+                    </excludes>
+                    <onlyModified>true</onlyModified>
+                    <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                  </parameter>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Sources, Javadoc, signatures and the bundle for Maven Central. See docs/releasing.md. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <!-- Nothing leaves the machine without -DskipUpload=false. -->
+        <skipUpload>true</skipUpload>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <id>attach-sources</id>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <skipSource>${unpublished}</skipSource>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>attach-javadoc</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <skip>${exports.nothing}</skip>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Central wants a Javadoc jar also of a module that has no API. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>attach-javadoc-note</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classesDirectory>src/main/javadoc-note</classesDirectory>
+                  <classifier>javadoc</classifier>
+                  <skipIfEmpty>true</skipIfEmpty>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <id>sign</id>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+                <configuration>
+                  <skip>${unpublished}</skip>
+                  <!-- Takes MAVEN_GPG_KEY and MAVEN_GPG_PASSPHRASE from the environment, and needs no key ring. -->
+                  <signer>bc</signer>
+                  <useAgent>false</useAgent>
+                  <bestPractices>true</bestPractices>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Takes the place of the deploy plugin. It needs Maven 3.9.2: use .ci/bundle. -->
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
+            <configuration>
+              <skipPublishing>${unpublished}</skipPublishing>
+              <deploymentName>metal-java ${project.version}</deploymentName>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -15,9 +15,9 @@
   <properties>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
     <errorprone.options>-XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
+    <unpublished>true</unpublished>
   </properties>
 
   <dependencies>

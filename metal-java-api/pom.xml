@@ -10,9 +10,11 @@
   </parent>
 
   <artifactId>metal-java-api</artifactId>
+  <name>metal-java-api</name>
   <description>The public types, the rules and the command list</description>
 
   <properties>
     <test.jvm.options>-Xmx2g</test.jvm.options>
+    <exports.nothing>false</exports.nothing>
   </properties>
 </project>

@@ -12,6 +12,10 @@
   <artifactId>metal-java-cli</artifactId>
   <description>The metal-java command. Its classes are no API</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.metaljava</groupId>

@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>metal-java-junit</artifactId>
+  <name>metal-java-junit</name>
   <description>A JUnit 5 extension that runs a test on each device, and fails it on a leak</description>
+
+  <properties>
+    <exports.nothing>false</exports.nothing>
+  </properties>
 
   <dependencies>
     <dependency>

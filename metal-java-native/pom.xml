@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>metal-java-native</artifactId>
+  <name>metal-java-native</name>
   <description>The Apple backend: Metal through FFM, in pure Java</description>
 
   <dependencies>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>metal-java-portable</artifactId>
+  <name>metal-java-portable</name>
   <description>An MSL compiler, a CPU device and an NVIDIA device, for running kernels without a Mac</description>
 
   <properties>

@@ -17,6 +17,7 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <!-- Hello.java is the README's example, and has no package so that it can be pasted anywhere. -->
     <errorprone.options>-Xep:DefaultPackage:OFF</errorprone.options>
+    <unpublished>true</unpublished>
   </properties>
 
   <dependencies>

@@ -15,6 +15,7 @@
   <properties>
     <!-- Typed interfaces are checked by the names of their parameters too. -->
     <maven.compiler.parameters>true</maven.compiler.parameters>
+    <unpublished>true</unpublished>
   </properties>
 
   <dependencies>

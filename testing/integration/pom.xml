@@ -15,6 +15,7 @@
   <properties>
     <!-- Races and premature collection show only in optimised code. -->
     <test.jvm.options/>
+    <unpublished>true</unpublished>
   </properties>
 
   <dependencies>

@@ -12,6 +12,10 @@
   <artifactId>metal-java-stand-in</artifactId>
   <description>A strict test double of libobjc, Foundation and Metal, for Linux</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.metaljava</groupId>
