@@ -4,6 +4,7 @@
  *
  * A message is one line: its first macOS, its result, its owner, its selector with '_' for each ':', its parameters.
  * It becomes the function Owner_selector, whose first parameter is the receiver, and the constant Owner_selector_since.
+ * A message to a class also has the constant Owner_selector_toClass.
  * The selector is no parameter: the bindings' Linker derives it from the name and passes it to objc_msgSend.
  */
 #define MACOS(major, minor) (major * 100 + minor)
@@ -11,7 +12,8 @@
 #define MESSAGE(macos, result, owner, selector, ...) \
     result owner##_##selector(id self __VA_OPT__(,) __VA_ARGS__); SINCE(macos, owner##_##selector)
 #define CLASS_MESSAGE(macos, result, owner, selector, ...) \
-    result owner##_##selector(Class self __VA_OPT__(,) __VA_ARGS__); SINCE(macos, owner##_##selector)
+    result owner##_##selector(Class self __VA_OPT__(,) __VA_ARGS__); SINCE(macos, owner##_##selector) \
+    enum owner##_##selector##_receiver { owner##_##selector##_toClass = 1 };
 #define FUNCTION(macos, result, name, ...) result name(__VA_ARGS__); SINCE(macos, name)
 
 /* Types */

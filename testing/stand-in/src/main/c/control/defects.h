@@ -5,7 +5,9 @@
 #define DEFECTS(X)                                                                 \
     X(LIBRARY_SEGFAULT) X(LIBRARY_HANG)                                            \
     X(PIPELINE_SEGFAULT) X(PIPELINE_HANG) X(PIPELINE_INTERNAL_ERROR)               \
-    X(PACKAGE_ABORT) X(PACKAGE_HANG)
+    X(PACKAGE_ABORT) X(PACKAGE_HANG)                                               \
+    X(VALIDATION_ERROR) X(VALIDATION_WARNING) X(VALIDATION_ABSENT)                 \
+    X(METHOD_MISSING) X(METHOD_FORWARDED) X(METHOD_RETURNS_FLOAT)
 
 #define DEFECT_ENUMERATOR(name) name,
 typedef enum { DEFECTS(DEFECT_ENUMERATOR) DEFECT_COUNT } Defect;

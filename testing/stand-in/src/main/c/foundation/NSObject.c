@@ -1,3 +1,4 @@
+#include "../runtime/introspection.h"
 #include "../runtime/selector.h"
 #include "foundation.h"
 
@@ -58,7 +59,13 @@ METHOD(NSObject, id, "autorelease") {
 METHOD(NSObject, BOOL, "respondsToSelector:", (SEL, selector)) {
     if (!selector) return false;
     if (!is_selector(selector)) return violation("not-a-selector", "respondsToSelector: was given %p", selector);
-    return method_find((id)self, selector) != nullptr;
+    const Method *method = method_find((id)self, selector);
+    return method && !method_has_defect(method, METHOD_MISSING);
+}
+
+METHOD(NSObject, id, "forwardingTargetForSelector:", (SEL, selector)) {
+    if (!is_selector(selector)) violation("not-a-selector", "forwardingTargetForSelector: was given %p", selector);
+    return nullptr;
 }
 
 // libobjc's functions for counting behave as the messages do.

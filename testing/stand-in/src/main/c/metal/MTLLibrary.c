@@ -1,6 +1,7 @@
 #include "../control/defects.h"
 #include "../dispatch/data.h"
 #include "compiler.h"
+#include "validation-layer.h"
 
 static void dealloc(void *object) {
     MTLLibrary *self = object;
@@ -35,6 +36,7 @@ static bool is_available(NSUInteger language) {
 static void meet_defects(const char *input, size_t size) {
     segfault_if(LIBRARY_SEGFAULT, input, size);
     hang_if(LIBRARY_HANG, input, size);
+    layer_inspect(input, size);
 }
 
 static Owned library_new(MTLDevice *device, const Compilation *compilation, const char *input, size_t size) {

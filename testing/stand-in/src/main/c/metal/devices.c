@@ -1,6 +1,7 @@
 // Which devices the Mac has. As in Metal, every request for a GPU gives the same object. It is not kept alive from
 // here, so that a leaked device shows.
 #include "metal.h"
+#include "validation-layer.h"
 
 static Mutex lock;
 static Gpu gpus[MAX_DEVICES];
@@ -10,6 +11,7 @@ static bool has_default, has_list;
 
 static MTLDevice *device_at(size_t position) {
     if (!try_hold(devices[position])) {
+        layer_announce(gpus[position].name);
         MTLDevice *device = NEW(MTLDevice);
         device->gpu = memcpy(zeroed(sizeof(Gpu)), &gpus[position], sizeof(Gpu));
         device->position = position;

@@ -24,6 +24,8 @@ void free(void *memory);
 void *mmap(void *address, size_t size, int protection, int flags, int file, long offset);
 int msync(void *address, size_t size, int flags);
 long sysconf(int name);
+char *getenv(const char *name);
+int getpid(void);
 int open(const char *path, int flags, ...);
 int creat(const char *path, unsigned mode);
 long read(int file, void *bytes, size_t size);

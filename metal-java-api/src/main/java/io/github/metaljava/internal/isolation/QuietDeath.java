@@ -11,9 +11,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
 
-/** Lets the helper die without a core dump, a crash report or a dialog. Only the helper runs this code. */
+/** Lets a child JVM die without a core dump, a crash report or a dialog. Only such a child runs this code. */
 @SuppressWarnings("restricted")
-final class QuietDeath {
+public final class QuietDeath {
     /** SIGTRAP and SIGABRT, on macOS and Linux alike. The JVM leaves them alone, and each becomes the exit status. */
     static final List<Integer> SIGNALS = List.of(5, 6);
 
@@ -25,7 +25,7 @@ final class QuietDeath {
         this.exit = exit;
     }
 
-    static QuietDeath arrange() {
+    public static QuietDeath arrange() {
         Linker linker = Linker.nativeLinker();
         MemorySegment exit = linker.defaultLookup().findOrThrow("_exit");
         MethodHandle setrlimit = linker.downcallHandle(

@@ -5,8 +5,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The end of what a helper has printed, and what that and its exit status tell of its death. Safe for threads. */
-final class Transcript {
+/** The end of what a child JVM has printed, and what that and its exit status tell of its death. Safe for threads. */
+public final class Transcript {
     private static final int MOST_CHARACTERS = 8000;
 
     /** The JVM catches a bad access in native code itself, prints a report that starts like this, and exits with 1. */
@@ -28,7 +28,7 @@ final class Transcript {
     private @Nullable String signal;
     private @Nullable String frame;
 
-    synchronized void add(String line) {
+    public synchronized void add(String line) {
         if (line.startsWith(REPORT)) {
             inReport = true;
         } else if (inReport) {
@@ -68,11 +68,19 @@ final class Transcript {
 
     /** Says how a helper ended. The same crash gives the same words, with no process id and no absolute address. */
     synchronized String account(int exitStatus) {
+        return "The helper process " + ending(exitStatus) + "." + printed();
+    }
+
+    /** Returns words such as "died of SIGABRT". */
+    public synchronized String ending(int exitStatus) {
         String name = signal != null ? signal : signalOf(exitStatus);
-        return "The helper process "
-                + (name == null ? "ended with exit status " + exitStatus : "died of " + name)
-                + (frame == null ? "" : " in " + frame)
-                + "." + printed();
+        return (name == null ? "ended with exit status " + exitStatus : "died of " + name)
+                + (frame == null ? "" : " in " + frame);
+    }
+
+    /** Returns the last lines that were printed, each after a line break. */
+    public synchronized String tail() {
+        return printed.toString();
     }
 
     private static @Nullable String signalOf(int exitStatus) {

@@ -1934,6 +1934,15 @@ public class Bindings extends Bindings$shared {
     public static int NSObject_new_since() {
         return NSObject_new_since;
     }
+    private static final int NSObject_new_toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum NSObject_new_receiver.NSObject_new_toClass = 1
+     * }
+     */
+    public static int NSObject_new_toClass() {
+        return NSObject_new_toClass;
+    }
 
     private static class NSObject_alloc {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -2002,6 +2011,15 @@ public class Bindings extends Bindings$shared {
      */
     public static int NSObject_alloc_since() {
         return NSObject_alloc_since;
+    }
+    private static final int NSObject_alloc_toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum NSObject_alloc_receiver.NSObject_alloc_toClass = 1
+     * }
+     */
+    public static int NSObject_alloc_toClass() {
+        return NSObject_alloc_toClass;
     }
 
     private static class NSObject_retain {
@@ -2349,6 +2367,15 @@ public class Bindings extends Bindings$shared {
      */
     public static int NSArray_arrayWithObjects_count__since() {
         return NSArray_arrayWithObjects_count__since;
+    }
+    private static final int NSArray_arrayWithObjects_count__toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum NSArray_arrayWithObjects_count__receiver.NSArray_arrayWithObjects_count__toClass = 1
+     * }
+     */
+    public static int NSArray_arrayWithObjects_count__toClass() {
+        return NSArray_arrayWithObjects_count__toClass;
     }
 
     private static class NSArray_count {
@@ -2835,6 +2862,15 @@ public class Bindings extends Bindings$shared {
     public static int NSNumber_numberWithLongLong__since() {
         return NSNumber_numberWithLongLong__since;
     }
+    private static final int NSNumber_numberWithLongLong__toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum NSNumber_numberWithLongLong__receiver.NSNumber_numberWithLongLong__toClass = 1
+     * }
+     */
+    public static int NSNumber_numberWithLongLong__toClass() {
+        return NSNumber_numberWithLongLong__toClass;
+    }
 
     private static class NSNumber_longLongValue {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -2972,6 +3008,15 @@ public class Bindings extends Bindings$shared {
      */
     public static int NSProcessInfo_processInfo_since() {
         return NSProcessInfo_processInfo_since;
+    }
+    private static final int NSProcessInfo_processInfo_toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum NSProcessInfo_processInfo_receiver.NSProcessInfo_processInfo_toClass = 1
+     * }
+     */
+    public static int NSProcessInfo_processInfo_toClass() {
+        return NSProcessInfo_processInfo_toClass;
     }
 
     private static class NSProcessInfo_operatingSystemVersion {
@@ -3181,6 +3226,15 @@ public class Bindings extends Bindings$shared {
     public static int NSString_stringWithUTF8String__since() {
         return NSString_stringWithUTF8String__since;
     }
+    private static final int NSString_stringWithUTF8String__toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum NSString_stringWithUTF8String__receiver.NSString_stringWithUTF8String__toClass = 1
+     * }
+     */
+    public static int NSString_stringWithUTF8String__toClass() {
+        return NSString_stringWithUTF8String__toClass;
+    }
 
     private static class NSString_UTF8String {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -3319,6 +3373,15 @@ public class Bindings extends Bindings$shared {
      */
     public static int NSURL_fileURLWithPath__since() {
         return NSURL_fileURLWithPath__since;
+    }
+    private static final int NSURL_fileURLWithPath__toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum NSURL_fileURLWithPath__receiver.NSURL_fileURLWithPath__toClass = 1
+     * }
+     */
+    public static int NSURL_fileURLWithPath__toClass() {
+        return NSURL_fileURLWithPath__toClass;
     }
 
     private static class MTLCreateSystemDefaultDevice {
@@ -13943,6 +14006,15 @@ public class Bindings extends Bindings$shared {
     public static int MTLCaptureManager_sharedCaptureManager_since() {
         return MTLCaptureManager_sharedCaptureManager_since;
     }
+    private static final int MTLCaptureManager_sharedCaptureManager_toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCaptureManager_sharedCaptureManager_receiver.MTLCaptureManager_sharedCaptureManager_toClass = 1
+     * }
+     */
+    public static int MTLCaptureManager_sharedCaptureManager_toClass() {
+        return MTLCaptureManager_sharedCaptureManager_toClass;
+    }
 
     private static class MTLCaptureManager_supportsDestination_ {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -14570,6 +14642,15 @@ public class Bindings extends Bindings$shared {
     public static int MPSMatrixDescriptor_matrixDescriptorWithRows_columns_rowBytes_dataType__since() {
         return MPSMatrixDescriptor_matrixDescriptorWithRows_columns_rowBytes_dataType__since;
     }
+    private static final int MPSMatrixDescriptor_matrixDescriptorWithRows_columns_rowBytes_dataType__toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSMatrixDescriptor_matrixDescriptorWithRows_columns_rowBytes_dataType__receiver.MPSMatrixDescriptor_matrixDescriptorWithRows_columns_rowBytes_dataType__toClass = 1
+     * }
+     */
+    public static int MPSMatrixDescriptor_matrixDescriptorWithRows_columns_rowBytes_dataType__toClass() {
+        return MPSMatrixDescriptor_matrixDescriptorWithRows_columns_rowBytes_dataType__toClass;
+    }
 
     private static class MPSMatrix_initWithBuffer_offset_descriptor_ {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -14861,6 +14942,15 @@ public class Bindings extends Bindings$shared {
     public static int MPSCommandBuffer_commandBufferWithCommandBuffer__since() {
         return MPSCommandBuffer_commandBufferWithCommandBuffer__since;
     }
+    private static final int MPSCommandBuffer_commandBufferWithCommandBuffer__toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSCommandBuffer_commandBufferWithCommandBuffer__receiver.MPSCommandBuffer_commandBufferWithCommandBuffer__toClass = 1
+     * }
+     */
+    public static int MPSCommandBuffer_commandBufferWithCommandBuffer__toClass() {
+        return MPSCommandBuffer_commandBufferWithCommandBuffer__toClass;
+    }
 
     private static class MPSGraphDevice_deviceWithMTLDevice_ {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -14930,6 +15020,15 @@ public class Bindings extends Bindings$shared {
      */
     public static int MPSGraphDevice_deviceWithMTLDevice__since() {
         return MPSGraphDevice_deviceWithMTLDevice__since;
+    }
+    private static final int MPSGraphDevice_deviceWithMTLDevice__toClass = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphDevice_deviceWithMTLDevice__receiver.MPSGraphDevice_deviceWithMTLDevice__toClass = 1
+     * }
+     */
+    public static int MPSGraphDevice_deviceWithMTLDevice__toClass() {
+        return MPSGraphDevice_deviceWithMTLDevice__toClass;
     }
 
     private static class MPSGraphShapedType_initWithShape_dataType_ {

@@ -86,7 +86,8 @@ public final class Libraries {
         symbols = lookup;
     }
 
-    static MemorySegment find(String symbol) {
+    /** Returns the address of a function of the open libraries. */
+    public static MemorySegment find(String symbol) {
         return Objects.requireNonNull(symbols, "The libraries are not open").findOrThrow(symbol);
     }
 

@@ -93,6 +93,9 @@ class GeneratedCodeTest {
             if (call.kind() != Header.Kind.RUNTIME) {
                 declared.add(call.name() + "_since = " + call.since());
             }
+            if (call.kind() == Header.Kind.CLASS_MESSAGE) {
+                declared.add(call.name() + "_toClass = 1");
+            }
         }
         header.enums.values().forEach(e -> e.constants().forEach((name, value) -> declared.add(name + " = " + value)));
         header.typedefs.forEach(

@@ -13,5 +13,20 @@ public enum Defect {
     PIPELINE_INTERNAL_ERROR,
     /** Loading a package whose graph file holds the text fails an assertion, and calls {@code abort()}. */
     PACKAGE_ABORT,
-    PACKAGE_HANG
+    PACKAGE_HANG,
+    /** Under {@code MTL_DEBUG_LAYER=1}, compiling or loading fails an assertion, and calls {@code abort()}. */
+    VALIDATION_ERROR,
+    /** Under the layer, compiling or loading logs a warning, if warnings were asked for. */
+    VALIDATION_WARNING,
+    /** The layer does not come on for a GPU whose name holds the text. */
+    VALIDATION_ABSENT,
+    /**
+     * The runtime denies that it has a method whose name holds the text. A name is {@code class -[MTLBuffer length]}
+     * when a class or an object is asked, and {@code protocol -[MTLBuffer length]} when a protocol is.
+     */
+    METHOD_MISSING,
+    /** The runtime denies it too, but an object says that it responds, as a proxy does. */
+    METHOD_FORWARDED,
+    /** The method's type encoding has a {@code float} result. */
+    METHOD_RETURNS_FLOAT
 }
