@@ -191,8 +191,6 @@
           <configuration>
             <archive>
               <manifest>
-                <!-- They would name the JDK that runs Maven, which otherwise leaves no mark on a jar. -->
-                <addDefaultEntries>false</addDefaultEntries>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
             </archive>
