@@ -41,6 +41,7 @@
     <module>metal-java-native</module>
     <module>metal-java-portable</module>
     <module>metal-java-junit</module>
+    <module>metal-java-console</module>
     <module>metal-java-cli</module>
     <module>testing/conformance</module>
     <module>testing/stand-in</module>
@@ -88,6 +89,11 @@
       <dependency>
         <groupId>io.github.metaljava</groupId>
         <artifactId>metal-java-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.metaljava</groupId>
+        <artifactId>metal-java-console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

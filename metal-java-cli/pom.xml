@@ -26,9 +26,21 @@
       <artifactId>metal-java-portable</artifactId>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <groupId>io.github.metaljava</groupId>
+      <artifactId>metal-java-console</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.metaljava</groupId>
+      <artifactId>metal-java-conformance</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
     </dependency>
   </dependencies>
 </project>

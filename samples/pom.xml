@@ -30,9 +30,8 @@
       <artifactId>metal-java-portable</artifactId>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <groupId>io.github.metaljava</groupId>
+      <artifactId>metal-java-console</artifactId>
     </dependency>
   </dependencies>
 </project>

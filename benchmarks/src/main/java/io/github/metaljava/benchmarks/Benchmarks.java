@@ -1,14 +1,8 @@
 package io.github.metaljava.benchmarks;
 
-import io.github.metaljava.MetalException;
+import io.github.metaljava.console.Program;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.ScopeType;
 
 /** Chooses a benchmark by its name, and turns what happens to it into an exit status. */
 @Command(
@@ -17,38 +11,15 @@ import picocli.CommandLine.ScopeType;
         description = "Runs a benchmark of metal-java. For its arguments, see benchmarks/run NAME --help.",
         commandListHeading = "Benchmarks:%n",
         subcommands = {LatencyCommand.class, OverheadCommand.class, GpuCommand.class})
-public final class Benchmarks {
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Show this help.")
-    boolean help;
-
+public final class Benchmarks extends Program {
     private Benchmarks() {}
 
     public static void main(String[] arguments) {
-        PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
-        PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
-        System.exit(run(out, err, arguments));
+        new Benchmarks().executeAndExit(orHelp(arguments));
     }
 
-    /** Returns 0 for success, 1 if the benchmark could not do its work, and 2 for a wrong command line. */
+    /** Returns the exit status. */
     static int run(PrintWriter out, PrintWriter err, String... arguments) {
-        return new CommandLine(new Benchmarks())
-                .setOut(out)
-                .setErr(err)
-                .setExpandAtFiles(false)
-                .setExecutionExceptionHandler(Benchmarks::reportFailure)
-                .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
-    }
-
-    /** Anything else is a bug, and keeps its stack trace. */
-    private static int reportFailure(Exception e, CommandLine command, ParseResult parsed) throws Exception {
-        if (!(e instanceof MetalException || e instanceof UncheckedIOException)) {
-            throw e;
-        }
-        command.getErr().println(e.getMessage());
-        return ExitCode.SOFTWARE;
+        return new Benchmarks().execute(out, err, orHelp(arguments));
     }
 }

@@ -1,18 +1,11 @@
 package io.github.metaljava.samples;
 
-import io.github.metaljava.MetalException;
-import java.io.PrintStream;
+import io.github.metaljava.console.Program;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Chooses a sample by its name, and turns what happens to it into an exit status. */
@@ -29,36 +22,21 @@ import picocli.CommandLine.UnmatchedArgumentException;
             EnsembleCommand.class,
             MistakesCommand.class
         })
-public final class Samples {
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Show this help.")
-    boolean help;
-
+public final class Samples extends Program {
     private Samples() {}
 
     public static void main(String[] arguments) {
-        System.exit(run(writer(System.out), writer(System.err), arguments));
+        new Samples().executeAndExit(orHelp(arguments));
     }
 
-    /** Where no locale is set the JVM assumes ASCII, and would print a question mark for any other character. */
-    private static PrintWriter writer(PrintStream stream) {
-        Charset charset = stream.charset();
-        return new PrintWriter(
-                stream, true, charset.equals(StandardCharsets.US_ASCII) ? StandardCharsets.UTF_8 : charset);
-    }
-
-    /** Returns 0 for success, 1 if the sample could not do its work, and 2 for a wrong command line. */
+    /** Returns the exit status. */
     public static int run(PrintWriter out, PrintWriter err, String... arguments) {
-        return new CommandLine(new Samples())
-                .setOut(out)
-                .setErr(err)
-                .setExpandAtFiles(false)
-                .setParameterExceptionHandler((e, _) -> reportUsage(e))
-                .setExecutionExceptionHandler(Samples::reportFailure)
-                .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        return new Samples().execute(out, err, orHelp(arguments));
+    }
+
+    @Override
+    protected void configure(CommandLine line) {
+        line.setParameterExceptionHandler((e, _) -> reportUsage(e));
     }
 
     private static int reportUsage(ParameterException e) {
@@ -73,14 +51,5 @@ public final class Samples {
         }
         command.usage(command.getErr());
         return ExitCode.USAGE;
-    }
-
-    /** Anything else is a bug, and keeps its stack trace. */
-    private static int reportFailure(Exception e, CommandLine command, ParseResult parsed) throws Exception {
-        if (!(e instanceof MetalException || e instanceof UncheckedIOException)) {
-            throw e;
-        }
-        command.getErr().println(e.getMessage());
-        return ExitCode.SOFTWARE;
     }
 }
