@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Runs a program in a JVM of its own. */
-final class ChildJvm {
+public final class ChildJvm {
     private ChildJvm() {}
 
     /** Runs a class with this JVM's class path. */
@@ -27,7 +27,7 @@ final class ChildJvm {
     }
 
     /** Returns what it printed to both streams, and fails unless it ends by itself with status 0. */
-    static String run(List<String> line) throws IOException, InterruptedException {
+    public static String run(List<String> line) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(line);
         command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         Path log = Files.createTempFile("child", ".log");

@@ -1,0 +1,30 @@
+package io.github.metaljava.integration.manual;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The README and the pages in docs. */
+record Manual(Path root, List<Page> pages) {
+    static Manual read(Path root) throws IOException {
+        List<Page> pages = new ArrayList<>(List.of(new Page(root, "README.md")));
+        try (Stream<Path> files = Files.list(root.resolve("docs"))) {
+            for (Path file : files.sorted().toList()) {
+                if (file.toString().endsWith(".md")) {
+                    pages.add(new Page(root, "docs/" + file.getFileName()));
+                }
+            }
+        }
+        return new Manual(root.toAbsolutePath().normalize(), pages);
+    }
+
+    List<Passage> blocks(String kind) {
+        return pages.stream()
+                .flatMap(page -> page.blocks.stream())
+                .filter(block -> block.kind().equals(kind))
+                .toList();
+    }
+}
