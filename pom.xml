@@ -207,6 +207,8 @@
           <version>3.12.0</version>
           <configuration>
             <notimestamp>true</notimestamp>
+            <excludePackageNames>io.github.metaljava.internal.*</excludePackageNames>
+            <bottom>metal-java is licensed under Apache-2.0.</bottom>
           </configuration>
         </plugin>
         <plugin>
@@ -488,6 +490,8 @@
             <executions>
               <execution>
                 <id>attach-javadoc</id>
+                <!-- Later, it could meet the jar without its module descriptor. -->
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>jar</goal>
                 </goals>
