@@ -119,12 +119,13 @@ static void declare(MTLComputeCommandEncoder *self, id resource, NSUInteger usag
     }
 }
 
-// A serial encoder allows it and ignores it.
+// A serial encoder allows it and ignores it. AMD GPUs ignore it in a concurrent one too.
 static void barrier(MTLComputeCommandEncoder *self, NSUInteger scope) {
     if (!scope || scope > (MTLBarrierScopeBuffers | MTLBarrierScopeTextures)) {
         violation("invalid-enum-value", "%lu is no scope of a compute barrier", scope);
         return;
     }
+    if (!is_apple_gpu(self->base.commands->queue->device)) return;
     Touch *kept = (Touch *)self->since_barrier.bytes;
     EACH(Touch, touch, &self->since_barrier) {
         bool is_buffer = touch->resource->resource.object.class == &MTLBuffer_class;

@@ -164,6 +164,10 @@ static void *place(MTLHeap *heap, NSUInteger options, const NSUInteger *offset, 
 
 static Owned buffer_new(MTLHeap *heap, NSUInteger length, NSUInteger options, const NSUInteger *offset) {
     if (!is_legal_buffer(heap->resource.device, length, options)) return nullptr;
+    if (length > heap->size) {
+        violation("heap-smaller-than-buffer", "%lu bytes were requested from a heap of %lu", length, heap->size);
+        return nullptr;
+    }
     MTLBuffer *buffer = place(heap, options, offset, length, nullptr);
     if (buffer) buffer->length = length;
     return owned(buffer);

@@ -30,6 +30,8 @@ static bool is_available(NSUInteger language) {
                violation("language-version-too-new", "MSL %lu.%lu needs macOS %d", language >> 16, language & 0xFFFF,
                          versions[i].since / 100);
     }
+    // The tables end with macOS 26, and each later system has brought a language of its own.
+    if (macos_version >= MACOS(27, 0) && language > MTLLanguageVersion4_0) return true;
     return violation("invalid-enum-value", "%#lx is no language version", language);
 }
 

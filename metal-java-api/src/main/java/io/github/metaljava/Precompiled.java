@@ -15,6 +15,9 @@ import java.lang.foreign.MemorySegment;
 
 /** The way from a {@code .metallib} to a library. Metal sees a file only after its container has been checked. */
 final class Precompiled {
+    /** Metal has no query for its newest MSL, so on a later system only the attempt to load a file can tell. */
+    private static final int NEWEST_KNOWN_MACOS = 26;
+
     private Precompiled() {}
 
     /** Opens the bytes of a file. */
@@ -58,7 +61,9 @@ final class Precompiled {
             return;
         }
         MslVersion newest = context.description.newestLanguage();
-        if (file.osMajor() > running || file.newestLanguage().compareTo(newest) > 0) {
+        boolean languageTooNew =
+                running <= NEWEST_KNOWN_MACOS && file.newestLanguage().compareTo(newest) > 0;
+        if (file.osMajor() > running || languageTooNew) {
             context.validator.refuse(
                     Rule.LANGUAGE_VERSION_TOO_NEW,
                     ("%s was built for macOS %s with MSL %s, but this is macOS %s with MSL %s. Build it with"

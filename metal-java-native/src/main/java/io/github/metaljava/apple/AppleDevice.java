@@ -125,7 +125,9 @@ final class AppleDevice implements BackendDevice {
 
     @Override
     public BackendQueue newQueue() throws BackendFailure {
-        return AutoreleasePool.call(() -> AppleQueue.create(device));
+        // On AMD GPUs a barrier does not order the dispatches of a concurrent encoder (ggml-org/llama.cpp, 19563).
+        boolean overlapsDispatches = DeviceCapabilities.isApple(description.families());
+        return AutoreleasePool.call(() -> AppleQueue.create(device, overlapsDispatches));
     }
 
     @Override

@@ -75,6 +75,9 @@ final class AppleEncoder implements CommandSink {
     private MemorySegment encoder = MemorySegment.NULL;
     private boolean blitting;
 
+    /** If not, every encoder is serial, and Metal ignores its barriers. */
+    private final boolean overlapsDispatches;
+
     /** Carries a failure out through {@link CommandList#replay}, which allows no checked exception. */
     private static final class Abandoned extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -87,7 +90,8 @@ final class AppleEncoder implements CommandSink {
         }
     }
 
-    AppleEncoder(Owned device) {
+    AppleEncoder(Owned device, boolean overlapsDispatches) {
+        this.overlapsDispatches = overlapsDispatches;
         this.device = device;
         Arena arena = Arena.ofAuto();
         grid = MTLSize.allocate(arena);
@@ -118,6 +122,10 @@ final class AppleEncoder implements CommandSink {
 
     @Override
     public void beginConcurrentCompute() {
+        if (!overlapsDispatches) {
+            beginCompute();
+            return;
+        }
         begin(
                 MTLCommandBuffer_computeCommandEncoderWithDispatchType_(commandBuffer, MTLDispatchTypeConcurrent()),
                 false);

@@ -89,6 +89,10 @@ final class AppleHeap implements BackendHeap {
 
     @Override
     public BackendBuffer newBuffer(long bufferBytes, long offset) throws BackendFailure {
+        // A buffer that finds no room is nil, but Metal's validation aborts on one that is larger than the whole heap.
+        if (bufferBytes > byteSize) {
+            throw noRoomFor("a buffer of " + bufferBytes + " bytes");
+        }
         return AutoreleasePool.call(() -> {
             long options = ResourceOptions.of(storage);
             Owned made = offset == AUTOMATIC

@@ -18,17 +18,17 @@ final class AppleQueue implements BackendQueue {
     private final AppleEncoder encoder;
     private final Owned queue;
 
-    private AppleQueue(Owned device, Owned queue) {
-        encoder = new AppleEncoder(device);
+    private AppleQueue(AppleEncoder encoder, Owned queue) {
+        this.encoder = encoder;
         this.queue = queue;
     }
 
-    static AppleQueue create(Owned device) throws BackendFailure {
+    static AppleQueue create(Owned device, boolean overlapsDispatches) throws BackendFailure {
         Owned queue = Owned.adopt(MTLDevice_newCommandQueue(device.id()));
         if (queue == null) {
             throw new BackendFailure("Metal could not make a command queue. Close the queues that are not in use.");
         }
-        return new AppleQueue(device, queue);
+        return new AppleQueue(new AppleEncoder(device, overlapsDispatches), queue);
     }
 
     /** A command buffer that is not committed dies with the pool, which gives its slot back to the queue. */

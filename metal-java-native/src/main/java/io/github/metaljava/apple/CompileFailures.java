@@ -14,11 +14,20 @@ final class CompileFailures {
 
     /**
      * The compiler runs in another process. Its death comes in several domains, and even with the code of an ordinary
-     * compile failure (flutter/flutter, issue 68649), so only the words tell.
+     * compile failure (flutter/flutter, issue 68649), so only the words tell. A virtual GPU whose driver has stuck says
+     * no more than that compilation failed (Genesis-Embodied-AI/genesis-world, pull request 3054).
      */
     private static final Pattern BROKEN_SERVICE = Pattern.compile(
-            "XPC_ERROR|MTLCompilerService|compiler service|internal (compiler )?error|interrupted connection",
+            "XPC_ERROR|MTLCompilerService|compiler service|internal (compiler )?error|interrupted connection"
+                    + "|^Compilation failed\\W*$",
             Pattern.CASE_INSENSITIVE);
+
+    /** The front end accepts every function of MSL on every GPU. It is the driver that lacks one, and does not name it. */
+    private static final String MISSING_FUNCTION = "call to an undefined label";
+
+    private static final String MISSING_FUNCTION_HINT =
+            "\nHint: The kernel calls a function that is not defined, or that"
+                    + " this GPU lacks, such as those of simdgroup_matrix. Ask DeviceInfo.supports first.";
 
     private CompileFailures() {}
 
@@ -30,7 +39,7 @@ final class CompileFailures {
         String log = error.description().isBlank()
                 ? "Metal could not make " + what + " (" + error.domain() + ", code " + error.code() + ")."
                 : error.description();
-        return new CompileFailure(culprit(error), log);
+        return new CompileFailure(culprit(error), log.contains(MISSING_FUNCTION) ? log + MISSING_FUNCTION_HINT : log);
     }
 
     static CompileFailure missing(String what) {

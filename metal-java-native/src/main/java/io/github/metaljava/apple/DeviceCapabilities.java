@@ -42,9 +42,9 @@ final class DeviceCapabilities {
                 case READ_WRITE_TEXTURES_TIER_2 ->
                     MTLDevice_readWriteTextureSupport(device) >= MTLReadWriteTextureTier2();
                 case FLOAT32_FILTERING -> Foundation.isYes(MTLDevice_supports32BitFloatFiltering(device));
-                // A virtual GPU follows addresses from macOS 15 on (JuliaGPU/Metal.jl, src/initialization.jl).
+                // A virtual Apple GPU follows addresses from macOS 15 on (JuliaGPU/Metal.jl, src/initialization.jl).
                 case DEVICE_ADDRESSES ->
-                    virtual
+                    virtual && isApple(families)
                             ? macOs.major() >= 15
                             : MTLDevice_argumentBuffersSupport(device) >= MTLArgumentBuffersTier2();
                 // To ask is to load a large framework, so it waits for the first product unless there is doubt.

@@ -40,13 +40,16 @@ final class DeviceProperties {
             }
         }
         String name = Foundation.text(MTLDevice_name(device));
+        long maxBufferBytes = MTLDevice_maxBufferLength(device);
+        // A virtual GPU may report 0 (JuliaGPU/Metal.jl, src/memory_pressure.jl), which would leave room for nothing.
+        long workingSetBytes = MTLDevice_recommendedMaxWorkingSetSize(device);
         return new DeviceDescription(
                 name,
                 families,
-                MTLDevice_maxBufferLength(device),
+                maxBufferBytes,
                 maxGroupSize(device),
                 Math.toIntExact(MTLDevice_maxThreadgroupMemoryLength(device)),
-                MTLDevice_recommendedMaxWorkingSetSize(device),
+                workingSetBytes > 0 ? workingSetBytes : maxBufferBytes,
                 LanguageVersions.newest(macOs),
                 DeviceCapabilities.read(device, name, families, macOs));
     }

@@ -1,6 +1,7 @@
 package io.github.metaljava.apple;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.metaljava.apple.objc.NsError;
 import io.github.metaljava.internal.spi.CompileFailure;
@@ -19,11 +20,21 @@ class FailureWordingTest {
             COMPILER | CompilerError         | 2 | Compiler failed with XPC_ERROR_CONNECTION_INTERRUPTED
             COMPILER | MTLLibraryErrorDomain | 3 | Unable to reach MTLCompilerService
             COMPILER | MTLLibraryErrorDomain | 2 | Something else
+            COMPILER | CompilerError         | 2 | Compilation failed
+            SOURCE   | MTLLibraryErrorDomain | 3 | Compilation failed: Undefined symbol(s) for architecture air64
             """)
     void theCulpritOfAFailedCompileIsToldFromMetalsError(Culprit culprit, String domain, long code, String words) {
         CompileFailure failure = CompileFailures.of("the library", new NsError(domain, code, words));
         assertEquals(culprit, failure.culprit());
         assertEquals(words, failure.getMessage());
+    }
+
+    @Test
+    void aFunctionThatTheGpuLacksGetsAHint() {
+        String words = "SC compilation failure\nThere is a call to an undefined label";
+        CompileFailure failure = CompileFailures.of("the pipeline", new NsError("CompilerError", 1, words));
+        assertEquals(Culprit.SOURCE, failure.culprit());
+        assertTrue(failure.getMessage().startsWith(words + "\nHint: "), failure::getMessage);
     }
 
     @Test

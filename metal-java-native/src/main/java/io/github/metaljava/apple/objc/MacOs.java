@@ -28,7 +28,7 @@ public record MacOs(int major, int minor) {
 
     /**
      * Undoes what macOS reports to an executable, here {@code java}, that was built with an older SDK: 16 for 26, and
-     * 10.16 for anything from 11 on (dotnet/runtime, pull request 116536).
+     * 10.16 for anything from 11 on (dotnet/runtime, pull request 116536). There is no macOS from 16 to 25.
      */
     static MacOs reportedAs(int major, int minor) throws BackendFailure {
         if (major == 10 && minor == 16) {
@@ -39,7 +39,7 @@ public record MacOs(int major, int minor) {
             throw new BackendFailure(
                     "metal-java needs macOS 13 or later, but this Mac runs macOS " + major + "." + minor + ".");
         }
-        return new MacOs(major == 16 ? 26 : major, minor);
+        return new MacOs(major > 15 && major < 26 ? major + 10 : major, minor);
     }
 
     /** Returns a text such as "Version 15.3 (Build 24D60)". Only {@link #running()} checks that there is a process. */

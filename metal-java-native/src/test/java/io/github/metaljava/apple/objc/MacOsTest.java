@@ -12,6 +12,8 @@ class MacOsTest {
     @Test
     void version16IsMacOs26AsAnOlderJavaSeesIt() throws BackendFailure {
         assertEquals(new MacOs(26, 0), MacOs.reportedAs(16, 0));
+        assertEquals(new MacOs(27, 1), MacOs.reportedAs(17, 1));
+        assertEquals(new MacOs(27, 1), MacOs.reportedAs(27, 1));
     }
 
     @Test

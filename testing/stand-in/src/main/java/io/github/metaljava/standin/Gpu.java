@@ -98,6 +98,13 @@ public record Gpu(
                 Set.of(Feature.READ_WRITE_TEXTURES_TIER_1));
     }
 
+    /** Returns the GPU of a virtual machine on an Intel Mac. */
+    public static Gpu paravirtualOnIntel() {
+        return intelOrAmd()
+                .withName("Stand-in Paravirtualized Graphics Device")
+                .withFeatures(paravirtual().features.stream());
+    }
+
     private static Set<String> words(String text) {
         return Set.of(text.split(" ", -1));
     }

@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.metaljava.internal.spi.BackendFailure;
+import io.github.metaljava.internal.spi.BackendHeap;
 import io.github.metaljava.internal.spi.Capabilities;
 import io.github.metaljava.internal.spi.Capabilities.Flag;
 import io.github.metaljava.internal.spi.StorageMode;
+import io.github.metaljava.standin.Gpu;
 import io.github.metaljava.standin.Profile;
 import java.util.EnumSet;
 import java.util.Set;
@@ -40,6 +42,28 @@ class CapabilitiesTest extends BackendFixture {
         standIn.use(Profile.intelOrAmd());
         assertTrue(own(device().newHeap(65536, StorageMode.PRIVATE, true)).byteSize() >= 65536);
         assertThrows(BackendFailure.class, () -> device().newHeap(65536, StorageMode.SHARED, false));
+    }
+
+    @Test
+    void aBufferMayFillItsHeapAndALargerOneFindsNoRoom() throws BackendFailure {
+        BackendHeap heap = own(device().newHeap(65536, StorageMode.PRIVATE, false));
+        BackendFailure failure =
+                assertThrows(BackendFailure.class, () -> heap.newBuffer(heap.byteSize() + 1, BackendHeap.AUTOMATIC));
+        assertEquals("The heap of 65536 bytes has no room for a buffer of 65537 bytes.", failure.getMessage());
+        own(heap.newBuffer(heap.byteSize(), BackendHeap.AUTOMATIC));
+    }
+
+    @Test
+    void theVirtualGpuOfAnIntelMacHasNoAddressesOnAnyMacOs() throws BackendFailure {
+        standIn.use(Profile.paravirtual().withMacOs(26).withGpus(Gpu.paravirtualOnIntel()));
+        assertFalse(capabilities().has(Flag.DEVICE_ADDRESSES));
+        assertFalse(capabilities().has(Flag.HEAPS));
+    }
+
+    @Test
+    void aGpuThatReportsNoWorkingSetHasRoomForItsLargestBuffer() throws BackendFailure {
+        standIn.use(Profile.paravirtual().withGpus(Gpu.paravirtual().withWorkingSetBytes(0)));
+        assertEquals(Gpu.paravirtual().maxBufferBytes(), device().description().workingSetBytes());
     }
 
     private Capabilities capabilities() throws BackendFailure {

@@ -14,16 +14,21 @@ import io.github.metaljava.internal.spi.CommandList;
 import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.standin.Label;
+import io.github.metaljava.standin.Profile;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OrderingTest extends BackendFixture {
-    @Test
-    void aConcurrentEncoderTakesABarrierAndAnIndirectDispatch() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBarrierOrdersAConcurrentEncoderAlsoOnAGpuThatIgnoresIt(boolean apple) throws Exception {
+        standIn.use(apple ? Profile.appleSilicon() : Profile.intelOrAmd());
         BackendBuffer y = floats(0, 0, 0, 0);
         CommandList step = saxpy(pipeline(SAXPY), 1, floats(1, 2, 3, 4), y);
         BackendBuffer counts = floats(0, 0, 0, 0);
