@@ -5,14 +5,16 @@ import java.util.List;
 import java.util.Locale;
 
 /** The samples of one measurement. */
-final class Figure {
+public final class Figure {
     private final List<Double> samples = new ArrayList<>();
 
-    void add(double sample) {
+    public Figure() {}
+
+    public void add(double sample) {
         samples.add(sample);
     }
 
-    double median() {
+    public double median() {
         return quantile(0.5);
     }
 

@@ -1,0 +1,9 @@
+package io.github.metaljava.benchmarks.cpu;
+
+/** One way to do a piece of {@link Work}, compiled and with its buffers filled. It lives as long as its JVM. */
+interface Contender {
+    /** Does the work once, and waits for it. */
+    void run() throws Throwable;
+
+    float[] output() throws Throwable;
+}
