@@ -1,0 +1,3 @@
+open module example.test {
+    requires io.github.metaljava.junit;
+}
