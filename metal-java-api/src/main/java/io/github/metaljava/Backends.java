@@ -3,9 +3,10 @@ package io.github.metaljava;
 import io.github.metaljava.internal.spi.Backend;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.DeviceDescription;
-import io.github.metaljava.internal.tools.Internals;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -34,15 +35,40 @@ final class Backends {
     }
 
     private static final class Installed {
+        private static final List<String> OURS = List.of(
+                "io.github.metaljava.apple.AppleBackend",
+                "io.github.metaljava.portable.cpu.CpuBackend",
+                "io.github.metaljava.portable.cuda.CudaBackend");
+
         static final Backends BACKENDS = load();
 
         private static Backends load() {
             // Not the context loader: a backend must see the same API classes, and a thread's loader can be anything.
             ClassLoader loader = Backends.class.getClassLoader();
             // No module requires a backend, so a build tool may put one on the class path of a modular program.
-            Backends.class.getModule().addExports(Backend.class.getPackageName(), loader.getUnnamedModule());
-            Backends.class.getModule().addExports(Internals.class.getPackageName(), loader.getUnnamedModule());
-            return new Backends(ServiceLoader.load(Backend.class, loader));
+            Module classPath = loader.getUnnamedModule();
+            Module api = Backends.class.getModule();
+            if (api.isNamed()) {
+                api.getDescriptor().exports().forEach(export -> api.addExports(export.source(), classPath));
+            }
+            List<Backend> found = new ArrayList<>();
+            ServiceLoader.load(Backend.class, loader).forEach(found::add);
+            // The backends' service files have one name, so a jar that merges them usually keeps only one.
+            for (String name : OURS) {
+                Class<?> type = Class.forName(classPath, name);
+                if (type != null && found.stream().noneMatch(type::isInstance)) {
+                    found.add(construct(type));
+                }
+            }
+            return new Backends(found);
+        }
+
+        private static Backend construct(Class<?> type) {
+            try {
+                return type.asSubclass(Backend.class).getConstructor().newInstance();
+            } catch (ReflectiveOperationException e) {
+                throw new ServiceConfigurationError("The backend " + type.getName() + " could not be constructed", e);
+            }
         }
     }
 

@@ -8,13 +8,20 @@ import io.github.metaljava.Metal;
 import io.github.metaljava.NoDeviceException;
 import io.github.metaljava.apple.AppleBackend;
 import io.github.metaljava.portable.toolchain.Toolchain;
+import io.github.metaljava.standin.Metallib;
 import io.github.metaljava.standin.StandIn;
 import java.io.File;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.reflect.Constructor;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.spi.ToolProvider;
@@ -40,12 +47,24 @@ class ConsumerTest {
         assertEquals(2, output.split("io.github.metaljava:metal-java-portable", -1).length - 1, output);
     }
 
+    @Test
+    void aShadedJarThatLostTheServiceFilesStillHasEveryBackend() throws Exception {
+        String output = ChildJvm.run(List.of(), WithoutServiceFiles.class);
+
+        assertEquals(
+                List.of("apple is installed", "cpu is installed", "cuda is installed"),
+                output.lines().toList());
+    }
+
     @ParameterizedTest(name = "with the backend in {0}")
     @ValueSource(strings = {"io.github.metaljava.portable", "ALL-UNNAMED"})
     void aNamedModuleSharesItsTypesByExportOpensOrLookupAndIsOtherwiseToldHow(
             String backendModule, @TempDir Path classes) throws Exception {
         StandIn.whyUnavailable().ifPresent(Assumptions::abort);
         compileConsumer(classes);
+        Path metallib = Files.write(
+                classes.resolve("idle.metallib"),
+                Metallib.of("kernel void idle() {}", "idle").toBytes());
         String modules = backendModule.equals("ALL-UNNAMED")
                 ? ChildJvm.pathOf(Metal.class)
                 : ChildJvm.pathOf(Metal.class, Toolchain.class);
@@ -57,11 +76,13 @@ class ConsumerTest {
                 System.getProperty("java.class.path"),
                 "--enable-native-access=" + backendModule,
                 "--module",
-                "consumer/consumer.Main"));
+                "consumer/consumer.Main",
+                metallib.toString()));
 
         List<String> lines = output.lines().toList();
         String moved = ": [Point[x=11, y=22]]";
-        assertEquals(5, lines.size(), output);
+        assertEquals(6, lines.size(), output);
+        assertEquals("precompiled: [idle]", lines.getLast());
         assertEquals(List.of("exported" + moved, "opened" + moved, "lookup" + moved), lines.subList(0, 3));
         for (String refusal : lines.subList(3, 5)) {
             assertTrue(
@@ -81,6 +102,42 @@ class ConsumerTest {
         PrintWriter writer = new PrintWriter(log, true);
         int status = ToolProvider.findFirst("javac").orElseThrow().run(writer, writer, line.toArray(String[]::new));
         assertEquals(0, status, log::toString);
+    }
+
+    /** Loads the class path anew, and hides the service files from it. */
+    static final class WithoutServiceFiles implements Runnable {
+        public static void main(String[] arguments) throws Exception {
+            List<URL> urls = new ArrayList<>();
+            for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+                urls.add(Path.of(entry).toUri().toURL());
+            }
+            try (var loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader()) {
+                @Override
+                public Enumeration<URL> findResources(String name) throws IOException {
+                    return name.startsWith("META-INF/services/")
+                            ? Collections.emptyEnumeration()
+                            : super.findResources(name);
+                }
+            }) {
+                Constructor<?> again =
+                        loader.loadClass(WithoutServiceFiles.class.getName()).getDeclaredConstructor();
+                again.setAccessible(true);
+                ((Runnable) again.newInstance()).run();
+            }
+        }
+
+        @Override
+        public void run() {
+            for (String id : List.of("apple", "cpu", "cuda")) {
+                boolean installed = true;
+                try {
+                    Metal.open(id).close();
+                } catch (NoDeviceException e) {
+                    installed = e.getMessage().startsWith("Cannot open the device");
+                }
+                System.out.println(id + (installed ? " is installed" : " is missing"));
+            }
+        }
     }
 
     static final class OpensADevice {

@@ -4,6 +4,7 @@ import consumer.api.Exported;
 import consumer.hidden.Hidden;
 import consumer.opened.Opened;
 import io.github.metaljava.*;
+import java.nio.file.Path;
 import java.util.function.Supplier;
 
 public class Main {
@@ -23,6 +24,7 @@ public class Main {
             print("lookup", () -> Hidden.move(device, library));
             print("hidden interface", () -> Hidden.bindWithoutLookup(library));
             print("hidden record", () -> Hidden.allocateWithoutLookup(device));
+            print("precompiled", () -> device.load(Path.of(arguments[0])).kernelNames());
         }
     }
 
