@@ -4,6 +4,7 @@ import io.github.metaljava.portable.ir.IrModule;
 import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.ir.Variable;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -18,6 +19,14 @@ record Annotation(Value target, String name, SourceLine line, List<Value> argume
                 new SourceLine(module.string(fields.get(2)).orElse(""), (int)
                         fields.get(3).asInteger().orElse(0)),
                 module.pointee(fields.get(4)).map(Annotation::elements).orElse(List.of()));
+    }
+
+    /** Returns those of all the functions and the variables at program scope. */
+    static List<Annotation> ofGlobals(IrModule module) {
+        return module.variable("llvm.global.annotations").map(Variable::initializer).stream()
+                .flatMap(table -> elements(table).stream())
+                .map(entry -> of(module, elements(entry)))
+                .toList();
     }
 
     static Optional<Annotation> find(List<Annotation> annotations, String name) {

@@ -1,14 +1,11 @@
 package io.github.metaljava.portable.msl;
 
-import io.github.metaljava.portable.msl.Draft.Span;
 import io.github.metaljava.portable.msl.Outline.Struct;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -20,15 +17,15 @@ final class Constructors {
     private static final List<String> HOMES = List.of(Qualifiers.THREAD, Qualifiers.CONSTANT, Qualifiers.THREADGROUP);
 
     private final Draft draft;
-    private final Outline outline;
+    private final Overloads overloads;
 
-    private Constructors(Draft draft, Outline outline) {
+    private Constructors(Draft draft, Overloads overloads) {
         this.draft = draft;
-        this.outline = outline;
+        this.overloads = overloads;
     }
 
     static void rewrite(Draft draft, Outline outline) {
-        Constructors constructors = new Constructors(draft, outline);
+        Constructors constructors = new Constructors(draft, new Overloads(draft, outline));
         outline.functions().stream().filter(Constructors::isSpecial).forEach(Routine::dropSpace);
         outline.structs().forEach(constructors::rewriteClass);
     }
@@ -55,6 +52,8 @@ final class Constructors {
                     continue;
                 }
                 copyBytes(function, "this", "");
+            } else if (function.isDefaulted() && function.copies() && ownCopy && Rivals.isMarked(function)) {
+                copyBytes(function, "this", "");
             }
             groups.computeIfAbsent(signature(function), _ -> new ArrayList<>()).add(function);
         }
@@ -67,9 +66,16 @@ final class Constructors {
                 .anyMatch(word -> Qualifiers.isSpace(word) && !word.equals(Qualifiers.THREAD));
     }
 
-    /** Writes out a defaulted copy, which C++ allows only within its one address space. */
+    /**
+     * Writes out a defaulted copy. C++ allows one only within its one address space, and leaves no call of it for
+     * {@link WrongOverloads} to find.
+     */
     static void copyBytes(Routine function, String target, String result) {
         Draft draft = function.draft();
+        if (draft.isRemoved(function.end() - 1)) {
+            return;
+        }
+        draft.surround(function.specifiers(), AttributeList.annotation(BytewiseCopies.MARK) + "))) ", "");
         int last = draft.closing(function.opening()) - 1;
         String source = draft.isWord(last) ? draft.text(last) : "__other";
         if (!draft.isWord(last)) {
@@ -91,12 +97,10 @@ final class Constructors {
         Routine general = ranked.getFirst();
         List<Routine> special = new ArrayList<>();
         for (Routine other : ranked.subList(1, ranked.size())) {
-            if (other.isConstructor()
-                    && HOMES.contains(other.space())
-                    && !behaviour(other).equals(behaviour(general))) {
+            if (other.isConstructor() && HOMES.contains(other.space()) && !overloads.doTheSame(other, general)) {
                 special.add(other);
             } else {
-                withDefinitions(other).forEach(Routine::remove);
+                overloads.withDefinitions(other).forEach(Routine::remove);
             }
         }
         if (!special.isEmpty()) {
@@ -119,7 +123,7 @@ final class Constructors {
             draft.remove(constructor.end() - 2, constructor.end());
             draft.replace(constructor.end(), "{}");
         }
-        for (Routine each : withDefinitions(constructor)) {
+        for (Routine each : overloads.withDefinitions(constructor)) {
             if (draft.reads(each.opening(), "(", "void", ")")) {
                 draft.remove(each.opening() + 1, each.opening() + 2);
             }
@@ -131,65 +135,10 @@ final class Constructors {
         }
     }
 
-    /** Returns a declaration, followed by its definition if that is outside the class. */
-    private List<Routine> withDefinitions(Routine declaration) {
-        List<Routine> all = new ArrayList<>(List.of(declaration));
-        outline.functions().stream()
-                .filter(each -> each.owner().equals(declaration.owner())
-                        && each.name().equals(declaration.name())
-                        && each.space().equals(declaration.space())
-                        && parameterTypes(each).equals(parameterTypes(declaration)))
-                .forEach(all::add);
-        return all;
-    }
-
     private List<String> signature(Routine function) {
         List<String> words = new ArrayList<>(draft.texts(function.start(), function.specifiers()));
         words.add(function.name());
-        words.addAll(parameterTypes(function));
+        words.addAll(Overloads.parameterTypes(function));
         return words;
-    }
-
-    private List<String> parameterTypes(Routine function) {
-        List<String> types = new ArrayList<>();
-        for (Span parameter : function.parameters()) {
-            int end = endOfDeclarator(parameter);
-            types.add(draft.texts(parameter.first(), isNamed(parameter) ? end - 1 : end).stream()
-                    .filter(word -> !word.equals(Qualifiers.THREAD))
-                    .sorted()
-                    .collect(Collectors.joining(" ")));
-        }
-        return types;
-    }
-
-    private int endOfDeclarator(Span parameter) {
-        int end = parameter.first();
-        while (end < parameter.end() && !draft.is(end, "=")) {
-            end = draft.endOfGroup(end) + 1;
-        }
-        return end;
-    }
-
-    private boolean isNamed(Span parameter) {
-        int last = endOfDeclarator(parameter) - 1;
-        return draft.isWord(last)
-                && !draft.is(last - 1, ":")
-                && !Set.of("int", "short", "char", "long", "const").contains(draft.text(last))
-                && draft.texts(parameter.first(), last).stream()
-                        .anyMatch(word -> !Qualifiers.isCv(word) && !Qualifiers.isSpace(word));
-    }
-
-    /** Returns the initialisers and the body, with numbers for the names of the parameters. */
-    private List<String> behaviour(Routine declaration) {
-        Routine function = withDefinitions(declaration).getLast();
-        Map<String, String> numbers = new HashMap<>();
-        function.parameters().stream()
-                .filter(this::isNamed)
-                .forEach(each -> numbers.put(
-                        draft.text(endOfDeclarator(each) - 1),
-                        "#" + function.parameters().indexOf(each)));
-        return draft.texts(function.tail(), function.end()).stream()
-                .map(word -> numbers.getOrDefault(word, word))
-                .toList();
     }
 }

@@ -135,7 +135,13 @@ public final class FrontEnd {
 
     /** Only IR that passes reaches the cache, so it is checked once. */
     private byte[] checked(byte[] ir) throws CompileFailure {
-        List<String> errors = SpaceConversions.find(new String(ir, UTF_8), standardLibrary.folderName());
+        String text = new String(ir, UTF_8);
+        List<String> errors = SpaceConversions.find(text, standardLibrary.folderName());
+        if (errors.isEmpty()) {
+            errors = join(
+                    WrongOverloads.find(text, standardLibrary.folderName()),
+                    BytewiseCopies.find(text, standardLibrary.folderName()));
+        }
         if (!errors.isEmpty()) {
             throw new CompileFailure(Culprit.SOURCE, String.join("\n", errors));
         }

@@ -82,7 +82,7 @@ final class MemberFunctions {
         for (Routine copy : copies.stream().filter(Routine::isDefaulted).toList()) {
             if (allDefaulted) {
                 copy.remove();
-            } else if (!copy.isForThread() || Constructors.takesOtherSpace(copy)) {
+            } else if (!copy.isForThread() || Constructors.takesOtherSpace(copy) || Rivals.isMarked(copy)) {
                 Constructors.copyBytes(
                         copy, copy.isForThread() ? "this" : "&" + SELF, copy.isForThread() ? "*this" : SELF);
             }

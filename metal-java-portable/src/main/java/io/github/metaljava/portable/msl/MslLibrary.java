@@ -43,11 +43,7 @@ public final class MslLibrary {
         this.math = math;
         this.programScope = new ProgramScopeInputs(module, inputs);
         Map<String, List<Annotation>> annotated = new LinkedHashMap<>();
-        for (Value entry : module.variable("llvm.global.annotations")
-                .map(Variable::initializer)
-                .map(Annotation::elements)
-                .orElse(List.of())) {
-            Annotation annotation = Annotation.of(module, Annotation.elements(entry));
+        for (Annotation annotation : Annotation.ofGlobals(module)) {
             if (annotation.target() instanceof Value.Global global) {
                 annotated.computeIfAbsent(global.name(), _ -> new ArrayList<>()).add(annotation);
             }

@@ -49,7 +49,8 @@ final class Repair {
             Pattern.compile("member function '__\\w+' has type '(const )?volatile");
 
     private static final Pattern CONSTRUCTED = Pattern.compile(
-            "(?m)^(.*:\\d+):\\d+:.* error: variable with 'loader_uninitialized' attribute must have a trivial");
+            "(?m)^(.*:\\d+):\\d+:.* error: (variable with 'loader_uninitialized' attribute must have a trivial|.*"
+                    + ThreadgroupVariables.NOT_PLAIN + ")");
 
     /** Clang counts columns in bytes, so this holds one character for each byte. */
     private final String source;

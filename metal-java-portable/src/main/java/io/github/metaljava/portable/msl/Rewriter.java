@@ -56,11 +56,13 @@ final class Rewriter {
         }
         outline.routines().forEach(function -> StringLiterals.rewrite(draft, function));
         new KernelInputs(draft, outline).rewrite();
+        Rivals.mark(draft, outline);
         Constructors.rewrite(draft, outline);
         MemberFunctions.rewrite(draft, outline);
         ThreadOverloads.rewrite(draft, outline);
         VectorWidths.rewrite(draft, outline);
         NestedSwizzles.rewrite(draft, outline);
+        Initialisers.rewrite(draft, outline);
         if (!draft.errors().isEmpty()) {
             throw new CompileFailure(Culprit.SOURCE, String.join("\n", draft.errors()));
         }
@@ -125,7 +127,7 @@ final class Rewriter {
                 } else if (index == statementStart
                         && threadgroupAliases.contains(word)
                         && declaresVariable(index, index + 2)) {
-                    threadgroupVariables.declareUninitialised(index);
+                    threadgroupVariables.declareUninitialised(index, index + 1);
                 }
             }
         }

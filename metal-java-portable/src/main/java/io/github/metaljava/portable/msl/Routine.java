@@ -52,6 +52,15 @@ record Routine(Draft draft, String owner, String name, int start, int specifiers
         return draft.reads(end - 2, "=", "delete");
     }
 
+    /** Returns the brace that opens its body, or else its semicolon. */
+    int body() {
+        int next = tail;
+        while (next < end && draft.closing(next) < end) {
+            next = draft.closing(next) + 1;
+        }
+        return next;
+    }
+
     List<Span> parameters() {
         return draft.reads(opening, "(", "void", ")") ? List.of() : draft.split(opening + 1, draft.closing(opening));
     }

@@ -9,6 +9,9 @@ final class ThreadgroupVariables {
     /** Starts the name under which a declaration is kept for its type and its initial value. */
     static final String MODEL = "__model_of_";
 
+    /** The user sees this only for a variable that has its address space from an alias. */
+    static final String NOT_PLAIN = "a variable with a constructor needs the word threadgroup in its own declaration";
+
     private static final String STATIC = "static __attribute__((loader_uninitialized)) ";
 
     private final Draft draft;
@@ -20,22 +23,42 @@ final class ThreadgroupVariables {
         this.constructed = constructed;
     }
 
-    void declareUninitialised(int specifier) {
+    /** Clang objects to a constructor that would be skipped, but not to one in an array, nor to a destructor. */
+    void declareUninitialised(int specifier, int firstName) {
         draft.surround(specifier, STATIC, "");
+        int semicolon = semicolon(firstName);
+        for (Span declarator : draft.split(firstName, semicolon)) {
+            if (draft.isWord(declarator.first())) {
+                draft.surround(
+                        semicolon,
+                        "",
+                        " static_assert(::metal::__is_plain<decltype(%s)>, \"%s\");"
+                                .formatted(draft.respelled(declarator.first(), declarator.first() + 1), NOT_PLAIN));
+            }
+        }
+    }
+
+    private int semicolon(int from) {
+        int next = from;
+        while (!draft.is(next, ";")) {
+            next = draft.closing(next) + 1;
+        }
+        return next;
     }
 
     void declare(int qualifier, int firstName) {
-        int semicolon = firstName;
+        int semicolon = semicolon(firstName);
         boolean initialised = false;
-        for (; !draft.is(semicolon, ";"); semicolon = draft.closing(semicolon) + 1) {
-            initialised |= draft.is(semicolon, "=") || draft.is(semicolon, "{");
+        for (int i = firstName; i < semicolon; i = draft.closing(i) + 1) {
+            initialised |= draft.is(i, "=") || draft.is(i, "{");
         }
         List<Span> declarators = draft.split(firstName, semicolon);
         if (!initialised
+                && !constructed.contains(draft.token(semicolon).place())
                 && declarators.stream()
                         .noneMatch(each ->
                                 constructed.contains(draft.token(each.first()).place()))) {
-            declareUninitialised(qualifier);
+            declareUninitialised(qualifier, firstName);
             return;
         }
         // The declaration stays, for its types and initial values, but the names come to mean shared storage.
