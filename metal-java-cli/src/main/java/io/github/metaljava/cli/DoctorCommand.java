@@ -4,20 +4,17 @@ import io.github.metaljava.CompileOptions;
 import io.github.metaljava.ComputePipeline;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer;
-import io.github.metaljava.DeviceFeature;
 import io.github.metaljava.DeviceInfo;
-import io.github.metaljava.DeviceLimits;
 import io.github.metaljava.Grid;
 import io.github.metaljava.Metal;
 import io.github.metaljava.MetalException;
 import io.github.metaljava.NoDeviceException;
+import io.github.metaljava.cli.selftest.DeviceSheet;
 import io.github.metaljava.internal.reproducer.Reproducer;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -59,16 +56,7 @@ final class DoctorCommand extends Subcommand {
         out().println(info);
         try (Device device = Metal.open(info.id());
                 Progress progress = new Progress(err())) {
-            DeviceLimits limits = device.limits();
-            row("  ", "Families", String.join(", ", info.families()));
-            row("  ", "Features", features(info, true));
-            row("  ", "Lacks", features(info, false));
-            row("  ", "Largest buffer", limits.maxBufferBytes() + " bytes");
-            row("  ", "Working set", limits.workingSetBytes() + " bytes");
-            row(
-                    "  ",
-                    "Threadgroup",
-                    "%s threads, %s bytes".formatted(limits.maxThreadsPerGroup(), limits.maxThreadgroupMemoryBytes()));
+            DeviceSheet.of(device).forEach((heading, value) -> row("  ", heading, value));
             progress.set("Running a kernel on " + info.id());
             return runKernel(device);
         } catch (MetalException | UncheckedIOException e) {
@@ -94,20 +82,6 @@ final class DoctorCommand extends Subcommand {
                 "Test kernel",
                 wrong < 0 ? "passed" : "FAILED. It gave %s as the square of %s.".formatted(found[wrong], wrong));
         return wrong < 0;
-    }
-
-    private static String features(DeviceInfo info, boolean supported) {
-        StringJoiner names = new StringJoiner(", ").setEmptyValue("none");
-        for (Field field : DeviceFeature.class.getFields()) {
-            try {
-                if (field.get(null) instanceof DeviceFeature feature && info.supports(feature) == supported) {
-                    names.add(feature.toString());
-                }
-            } catch (IllegalAccessException e) {
-                throw new LinkageError(field + " is public", e);
-            }
-        }
-        return names.toString();
     }
 
     private void explainAbsence(String id) {

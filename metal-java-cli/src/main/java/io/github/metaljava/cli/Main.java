@@ -11,6 +11,7 @@ import picocli.CommandLine;
         footer = "%nExit status: 0 for success, 1 for a failure, 2 for a wrong command line.",
         subcommands = {
             DoctorCommand.class,
+            SelftestCommand.class,
             CheckCommand.class,
             InspectCommand.class,
             PrecompileCommand.class,

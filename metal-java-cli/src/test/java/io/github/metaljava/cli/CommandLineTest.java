@@ -8,7 +8,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandLineTest extends OnCpu {
     @ParameterizedTest
-    @ValueSource(strings = {"doctor", "check", "inspect", "replay", "reduce"})
+    @ValueSource(strings = {"doctor", "selftest", "check", "inspect", "replay", "reduce"})
     void everySubcommandIsListedAndHasHelp(String name) {
         Run.of("--help").exits(0).prints("  " + name + " ");
         Run.of(name, "--help").exits(0).prints("Usage: metal-java " + name);

@@ -1,0 +1,61 @@
+package io.github.metaljava.cli.selftest;
+
+import io.github.metaljava.internal.isolation.QuietDeath;
+import io.github.metaljava.internal.spi.BackendFailure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Set;
+
+/** The main class of a child process. */
+final class ChildMain {
+    private static final int MOST_FRAMES = 14;
+
+    private ChildMain() {}
+
+    /** Takes the journal's folder, the id of the device and the job of a group. */
+    static void main(String[] arguments) throws IOException {
+        QuietDeath.arrange();
+        Thread.ofPlatform().daemon().start(ChildMain::endWhenTold);
+        Journal journal = new Journal(Path.of(arguments[0]));
+        String device = arguments[1];
+        String job = arguments[2];
+        Set<String> skipped = Set.copyOf(journal.unitsToSkip());
+        try {
+            if (job.equals(Group.DEVICES.job())) {
+                DeviceSurvey.run(journal, device);
+            } else if (job.equals(Group.DECLARATIONS.job())) {
+                new DeclarationRun(journal, skipped).againstOwners();
+            } else if (job.equals(Group.OBJECTS.job())) {
+                new DeclarationRun(journal, skipped).againstObjects(device);
+            } else {
+                SuiteRun.run(journal, device, job, skipped);
+            }
+        } catch (BackendFailure | RuntimeException | LinkageError e) {
+            journal.ended("", "(outside any test)", Outcome.FAILED, Failures.describe(e));
+        }
+        journal.done();
+        // The ordinary way, because a crash or a hang in the libraries' exit handlers would be a user's too.
+        System.exit(0);
+    }
+
+    /** The parent closes standard input when it has waited long enough, and so does its death. */
+    private static void endWhenTold() {
+        try {
+            System.in.readAllBytes();
+            Thread.getAllStackTraces().forEach(ChildMain::printIfOurs);
+        } catch (IOException e) {
+            System.err.println(e);
+        } finally {
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private static void printIfOurs(Thread thread, StackTraceElement[] frames) {
+        boolean ours = Arrays.stream(frames).anyMatch(Failures::isOurs);
+        if (ours && !thread.equals(Thread.currentThread())) {
+            System.err.println("Thread '" + thread.getName() + "' is" + Failures.frames(frames, MOST_FRAMES));
+        }
+    }
+}

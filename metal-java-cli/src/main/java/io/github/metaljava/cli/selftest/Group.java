@@ -1,0 +1,39 @@
+package io.github.metaljava.cli.selftest;
+
+import io.github.metaljava.conformance.FreshDevice;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.platform.commons.support.ReflectionSupport;
+
+/**
+ * What one child process does.
+ *
+ * @param job a class of tests, or one of the words that {@link ChildMain} knows
+ */
+public record Group(String name, String job) {
+    /** Describes the devices. It always runs, and runs first. */
+    static final Group DEVICES = new Group("Devices", "devices");
+
+    /** Compares the declarations with the runtime's classes and protocols. */
+    static final Group DECLARATIONS = new Group("Declarations", "declarations");
+
+    /** Compares them with the objects that Metal hands out. */
+    static final Group OBJECTS = new Group("Objects", "objects");
+
+    private static final String SUFFIX = "Test";
+
+    /** Returns the groups that apply to a device, in the order in which they run. */
+    public static List<Group> of(String device) {
+        Stream<Group> suite = ReflectionSupport.streamAllClassesInPackage(
+                        FreshDevice.class.getPackageName(), _ -> true, name -> name.endsWith(SUFFIX))
+                .map(type -> new Group(type.getSimpleName().replaceFirst(SUFFIX + "$", ""), type.getName()))
+                .sorted(Comparator.comparing(Group::name));
+        return Stream.concat(isApple(device) ? Stream.of(DECLARATIONS, OBJECTS) : Stream.empty(), suite)
+                .toList();
+    }
+
+    static boolean isApple(String device) {
+        return device.equals("apple") || device.startsWith("apple:");
+    }
+}

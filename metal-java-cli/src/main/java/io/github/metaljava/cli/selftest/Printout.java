@@ -1,0 +1,76 @@
+package io.github.metaljava.cli.selftest;
+
+import io.github.metaljava.internal.isolation.Transcript;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A stretch of a child's output, of any length, cut down to its end. Of the JVM's own report of a crash it keeps the
+ * stack alone, because the rest lists the user's environment.
+ */
+final class Printout {
+    private static final int LONGEST_LINE = 2000;
+    private static final int MOST_FRAMES = 16;
+
+    private final Transcript transcript = new Transcript();
+    private final List<String> frames = new ArrayList<>();
+    private boolean inStack;
+
+    /** Takes offsets in bytes. The end may lie beyond the file's. */
+    Printout(Path output, long from, long to) throws IOException {
+        if (from >= to) {
+            return;
+        }
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(output))) {
+            in.skipNBytes(from);
+            ByteArrayOutputStream line = new ByteArrayOutputStream();
+            for (long at = from; at < to; at++) {
+                int next = in.read();
+                if (next < 0) {
+                    break;
+                } else if (next == '\n') {
+                    add(line);
+                } else if (line.size() < LONGEST_LINE) {
+                    line.write(next);
+                }
+            }
+            add(line);
+        }
+    }
+
+    private void add(ByteArrayOutputStream bytes) {
+        String line = bytes.toString(StandardCharsets.UTF_8);
+        bytes.reset();
+        transcript.add(line);
+        if (line.startsWith("Native frames:") || line.startsWith("Java frames:")) {
+            inStack = true;
+        } else if (line.isBlank()) {
+            inStack = false;
+        } else if (inStack && frames.size() < MOST_FRAMES && isWorthKeeping(line) && !frames.contains(line)) {
+            frames.add(line);
+        }
+    }
+
+    /** Keeps native frames and the project's own, and none of the many that a method handle adds. */
+    private static boolean isWorthKeeping(String frame) {
+        return frame.startsWith("C ") || frame.contains(" io.github.metaljava.");
+    }
+
+    String tail() {
+        return transcript.tail().strip();
+    }
+
+    /** Says how the process ended, and where if the JVM could tell. */
+    String death(int exitStatus) {
+        StringBuilder text = new StringBuilder("The process " + transcript.ending(exitStatus) + ".");
+        frames.forEach(frame -> text.append("\n  ").append(frame));
+        return text.toString();
+    }
+}

@@ -1,0 +1,40 @@
+package io.github.metaljava.cli.selftest;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The folder of the children's journals and temporary files. It also goes when the user interrupts the run. */
+final class Scratch implements AutoCloseable {
+    private final Path folder = Files.createTempDirectory("metal-java-selftest");
+    private final Thread onExit = new Thread(() -> delete(folder.toFile()));
+
+    Scratch() throws IOException {
+        Runtime.getRuntime().addShutdownHook(onExit);
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    @Override
+    public void close() {
+        delete(folder.toFile());
+        try {
+            Runtime.getRuntime().removeShutdownHook(onExit);
+        } catch (IllegalStateException _) {
+            // The JVM is exiting.
+        }
+    }
+
+    /** Leaves what it cannot delete: that is no reason to lose a verdict. */
+    private static void delete(File file) {
+        if (!Files.isSymbolicLink(file.toPath()) && file.listFiles() instanceof File[] children) {
+            for (File child : children) {
+                delete(child);
+            }
+        }
+        file.delete();
+    }
+}
