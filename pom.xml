@@ -37,6 +37,8 @@
   </issueManagement>
 
   <modules>
+    <!-- First, since the Javadoc of a release takes it from its folder and not as a dependency. -->
+    <module>doclet</module>
     <module>metal-java-api</module>
     <module>metal-java-native</module>
     <module>metal-java-portable</module>
@@ -171,6 +173,15 @@
           </configuration>
           <executions>
             <execution>
+              <id>default-compile</id>
+              <configuration>
+                <!-- The Javadoc's examples stay out of the jars. testing/integration compiles and runs them. -->
+                <excludes>
+                  <exclude>**/snippet-files/**</exclude>
+                </excludes>
+              </configuration>
+            </execution>
+            <execution>
               <id>default-testCompile</id>
               <configuration>
                 <useModulePath>false</useModulePath>
@@ -206,6 +217,16 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
           <configuration>
+            <!-- A build of only some modules must name doclet among them. -->
+            <doclet>io.github.metaljava.doclet.MetalDoclet</doclet>
+            <docletPath>${maven.multiModuleProjectDirectory}/doclet/target/classes</docletPath>
+            <additionalOptions>
+              <option>--metal-header '${maven.multiModuleProjectDirectory}/metal-java-native/src/main/c/metal.h'</option>
+              <!-- The plugin passes the source as a patch, in which Javadoc does not look for snippet-files. -->
+              <option>--snippet-path '${project.basedir}/src/main/java/${api.package.folder}/snippet-files'</option>
+              <option>-Werror</option>
+            </additionalOptions>
+            <doclint>all</doclint>
             <notimestamp>true</notimestamp>
             <excludePackageNames>io.github.metaljava.internal.*</excludePackageNames>
             <bottom>metal-java is licensed under Apache-2.0.</bottom>

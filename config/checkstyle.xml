@@ -6,6 +6,11 @@
   <module name="FileLength">
     <property name="max" value="600"/>
   </module>
+  <!-- Most of that file is the Javadoc of its nested classes, whose names are public and so cannot move. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="FileLength"/>
+    <property name="files" value="[\\/]metaljava[\\/]DeviceBuffer\.java$"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="RedundantImport"/>

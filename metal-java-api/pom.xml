@@ -15,6 +15,9 @@
 
   <properties>
     <test.jvm.options>-Xmx2g</test.jvm.options>
+    <!-- It does not know the tags of our doclet, which has doclint check them all. -->
+    <errorprone.options>-Xep:InvalidBlockTag:OFF -Xep:InvalidInlineTag:OFF</errorprone.options>
     <exports.nothing>false</exports.nothing>
+    <api.package.folder>io/github/metaljava</api.package.folder>
   </properties>
 </project>

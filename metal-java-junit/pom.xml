@@ -15,6 +15,7 @@
 
   <properties>
     <exports.nothing>false</exports.nothing>
+    <api.package.folder>io/github/metaljava/junit</api.package.folder>
   </properties>
 
   <dependencies>

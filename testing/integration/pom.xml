@@ -53,6 +53,12 @@
       <artifactId>metal-java-samples</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.metaljava</groupId>
+      <artifactId>metal-java-doclet</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>
@@ -64,4 +70,27 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>add-javadoc-snippets</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../../metal-java-api/src/main/java/io/github/metaljava/snippet-files</source>
+                <source>../../metal-java-junit/src/main/java/io/github/metaljava/junit/snippet-files</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

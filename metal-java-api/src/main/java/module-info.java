@@ -1,7 +1,21 @@
 import io.github.metaljava.internal.spi.Backend;
 import org.jspecify.annotations.NullMarked;
 
-/** Typed, checked Metal compute. */
+/**
+ * Typed, checked Metal compute. Start with the package {@link io.github.metaljava}.
+ *
+ * <p>The devices come from other modules, of which a program needs at least one: {@code io.github.metaljava.apple} for
+ * a Mac's GPU, and {@code io.github.metaljava.portable} for the CPU and NVIDIA GPUs on Linux. Neither has an API of its
+ * own.
+ *
+ * <p>Start Java with {@code --enable-native-access} for that module, or on the class path for {@code ALL-UNNAMED}.
+ *
+ * <h2 id="map">From Metal to Java</h2>
+ *
+ * These are all the classes, selectors and C functions that the Apple backend binds, with the Java that they serve.
+ *
+ * {@metalTables}
+ */
 @NullMarked
 module io.github.metaljava {
     requires static jdk.jfr;

@@ -2,7 +2,12 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.spi.SamplerState;
 
-/** What a sampler finds outside a texture. */
+/**
+ * What a sampler finds outside a texture.
+ *
+ * @metal MTLSamplerDescriptor setSAddressMode: setTAddressMode: setRAddressMode:
+ * @see SamplerDescriptor#withAddressMode
+ */
 public final class AddressMode {
     /** The nearest texel. This is the default. */
     public static final AddressMode CLAMP_TO_EDGE = new AddressMode(SamplerState.Addressing.CLAMP_TO_EDGE);

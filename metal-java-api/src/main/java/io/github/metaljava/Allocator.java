@@ -24,6 +24,9 @@ public abstract class Allocator {
      * {@return a new buffer of {@code float}}
      *
      * @param count the number of elements
+     * @metal MTLDevice newBufferWithLength:options:
+     * @metal MTLBuffer length contents
+     * @rule {@link #floatsOf} negative-size
      */
     public final DeviceBuffer.OfFloat newFloats(long count) {
         return new DeviceBuffer.OfFloat(allocate(ScalarBuffers.FLOAT, count));
@@ -33,6 +36,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code float} with these values}
      *
      * @param values the elements
+     * @metal {@link #newFloats}
+     * @rule buffer-zero-length buffer-over-max-length heap-placement-offset-invalid use-after-close
      */
     public final DeviceBuffer.OfFloat floatsOf(float... values) {
         return filled(newFloats(values.length), buffer -> buffer.copyFrom(values));
@@ -42,6 +47,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code half}}
      *
      * @param count the number of elements
+     * @metal {@link #newFloats}
+     * @rule {@link #newFloats}
      */
     public final DeviceBuffer.OfHalf newHalves(long count) {
         return new DeviceBuffer.OfHalf(allocate(ScalarBuffers.HALF, count));
@@ -51,6 +58,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code half} with these values, rounded}
      *
      * @param values the elements
+     * @metal {@link #floatsOf}
+     * @rule {@link #floatsOf}
      */
     public final DeviceBuffer.OfHalf halvesOf(float... values) {
         return filled(newHalves(values.length), buffer -> buffer.copyFrom(values));
@@ -60,6 +69,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code bfloat}}
      *
      * @param count the number of elements
+     * @metal {@link #newFloats}
+     * @rule {@link #newFloats}
      */
     public final DeviceBuffer.OfBFloat newBFloats(long count) {
         return new DeviceBuffer.OfBFloat(allocate(ScalarBuffers.BFLOAT, count));
@@ -69,6 +80,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code bfloat} with these values, rounded}
      *
      * @param values the elements
+     * @metal {@link #floatsOf}
+     * @rule {@link #floatsOf}
      */
     public final DeviceBuffer.OfBFloat bfloatsOf(float... values) {
         return filled(newBFloats(values.length), buffer -> buffer.copyFrom(values));
@@ -78,6 +91,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code char} or {@code uchar}}
      *
      * @param count the number of elements
+     * @metal {@link #newFloats}
+     * @rule {@link #newFloats}
      */
     public final DeviceBuffer.OfByte newBytes(long count) {
         return new DeviceBuffer.OfByte(allocate(ScalarBuffers.BYTE, count));
@@ -87,6 +102,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code char} or {@code uchar} with these values}
      *
      * @param values the elements
+     * @metal {@link #floatsOf}
+     * @rule {@link #floatsOf}
      */
     public final DeviceBuffer.OfByte bytesOf(byte[] values) {
         return filled(newBytes(values.length), buffer -> buffer.copyFrom(values));
@@ -96,6 +113,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code short} or {@code ushort}}
      *
      * @param count the number of elements
+     * @metal {@link #newFloats}
+     * @rule {@link #newFloats}
      */
     public final DeviceBuffer.OfShort newShorts(long count) {
         return new DeviceBuffer.OfShort(allocate(ScalarBuffers.SHORT, count));
@@ -105,6 +124,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code short} or {@code ushort} with these values}
      *
      * @param values the elements
+     * @metal {@link #floatsOf}
+     * @rule {@link #floatsOf}
      */
     public final DeviceBuffer.OfShort shortsOf(short[] values) {
         return filled(newShorts(values.length), buffer -> buffer.copyFrom(values));
@@ -114,6 +135,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code int} or {@code uint}}
      *
      * @param count the number of elements
+     * @metal {@link #newFloats}
+     * @rule {@link #newFloats}
      */
     public final DeviceBuffer.OfInt newInts(long count) {
         return new DeviceBuffer.OfInt(allocate(ScalarBuffers.INT, count));
@@ -123,6 +146,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code int} or {@code uint} with these values}
      *
      * @param values the elements
+     * @metal {@link #floatsOf}
+     * @rule {@link #floatsOf}
      */
     public final DeviceBuffer.OfInt intsOf(int... values) {
         return filled(newInts(values.length), buffer -> buffer.copyFrom(values));
@@ -132,6 +157,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code long} or {@code ulong}}
      *
      * @param count the number of elements
+     * @metal {@link #newFloats}
+     * @rule {@link #newFloats}
      */
     public final DeviceBuffer.OfLong newLongs(long count) {
         return new DeviceBuffer.OfLong(allocate(ScalarBuffers.LONG, count));
@@ -141,6 +168,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code long} or {@code ulong} with these values}
      *
      * @param values the elements
+     * @metal {@link #floatsOf}
+     * @rule {@link #floatsOf}
      */
     public final DeviceBuffer.OfLong longsOf(long... values) {
         return filled(newLongs(values.length), buffer -> buffer.copyFrom(values));
@@ -150,6 +179,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code bool}}
      *
      * @param count the number of elements
+     * @metal {@link #newFloats}
+     * @rule {@link #newFloats}
      */
     public final DeviceBuffer.OfBoolean newBooleans(long count) {
         return new DeviceBuffer.OfBoolean(allocate(ScalarBuffers.BOOLEAN, count));
@@ -159,6 +190,8 @@ public abstract class Allocator {
      * {@return a new buffer of {@code bool} with these values}
      *
      * @param values the elements
+     * @metal {@link #floatsOf}
+     * @rule {@link #floatsOf}
      */
     public final DeviceBuffer.OfBoolean booleansOf(boolean... values) {
         return filled(newBooleans(values.length), buffer -> buffer.copyFrom(values));
@@ -170,6 +203,8 @@ public abstract class Allocator {
      * @param <T> the Java type of an element
      * @param type a record class, such as {@link Float3} or one of your own
      * @param count the number of elements
+     * @metal {@link #newFloats}
+     * @rule {@link #newFloats} buffer-type-invalid
      */
     public final <T extends Record> DeviceBuffer.Of<T> newBuffer(Class<T> type, long count) {
         return newBuffer(BufferType.of(type), count);
@@ -181,6 +216,8 @@ public abstract class Allocator {
      * @param <T> the Java type of an element
      * @param type how an element is laid out
      * @param count the number of elements
+     * @metal {@link #newFloats}
+     * @rule {@link #newFloats}
      */
     public final <T> DeviceBuffer.Of<T> newBuffer(BufferType<T> type, long count) {
         return new DeviceBuffer.Of<>(allocate(type.layout, count), type);
@@ -192,6 +229,8 @@ public abstract class Allocator {
      * @param <T> the Java type of an element
      * @param type a record class, such as {@link Float3} or one of your own
      * @param values the elements
+     * @metal {@link #floatsOf}
+     * @rule {@link #floatsOf} buffer-type-invalid value-out-of-range
      */
     public final <T extends Record> DeviceBuffer.Of<T> bufferOf(Class<T> type, List<? extends T> values) {
         return bufferOf(BufferType.of(type), values);
@@ -203,6 +242,8 @@ public abstract class Allocator {
      * @param <T> the Java type of an element
      * @param type how an element is laid out
      * @param values the elements
+     * @metal {@link #floatsOf}
+     * @rule {@link #floatsOf} value-out-of-range
      */
     public final <T> DeviceBuffer.Of<T> bufferOf(BufferType<T> type, List<? extends T> values) {
         return filled(newBuffer(type, values.size()), buffer -> buffer.copyFrom(values));
@@ -222,6 +263,9 @@ public abstract class Allocator {
      * {@return a new texture} Its storage is always private.
      *
      * @param descriptor its kind, format and size
+     * @metal MTLDevice newTextureWithDescriptor:
+     * @metal {@link TextureDescriptor}
+     * @rule feature-unsupported texture-too-large heap-mode-mismatch heap-placement-offset-invalid use-after-close
      */
     public final Texture newTexture(TextureDescriptor descriptor) {
         return placement().newTexture(descriptor);

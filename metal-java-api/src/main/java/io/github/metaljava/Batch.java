@@ -6,6 +6,12 @@ import java.util.Objects;
 /**
  * Many dispatches that are submitted together to the device's own queue, and run in order. Only the thread that made it
  * may dispatch; any thread may commit or close it.
+ *
+ * <p>A batch pays for one submission and one wait, where each {@link ComputePipeline#run} pays for its own.
+ *
+ * {@snippet class=snippets.Running region=batch}
+ *
+ * @see Device#newBatch
  */
 public final class Batch implements AutoCloseable {
     private final Device device;
@@ -31,6 +37,15 @@ public final class Batch implements AutoCloseable {
      * @param grid the threads to launch; an empty grid is skipped
      * @param arguments as for {@link ComputePipeline#run}
      * @throws ValidationException if the grid or an argument does not fit the kernel
+     * @metal MTLCommandBuffer computeCommandEncoder
+     * @metal {@link ComputeEncoder#setPipeline}
+     * @metal {@link ComputeEncoder#setBuffer(int, DeviceBuffer)}
+     * @metal {@link ComputeEncoder#setValue}
+     * @metal {@link ComputeEncoder#setThreadgroupMemory}
+     * @metal {@link ComputeEncoder#setTexture}
+     * @metal {@link ComputeEncoder#setSampler}
+     * @metal {@link ComputeEncoder#dispatch}
+     * @rule {@link ComputePipeline#run} encode-after-end command-buffer-shared-by-threads command-buffer-full
      */
     public void dispatch(ComputePipeline pipeline, Grid grid, Object... arguments) {
         Objects.requireNonNull(arguments, "arguments");
@@ -64,6 +79,9 @@ public final class Batch implements AutoCloseable {
      * @param left M by K
      * @param right K by N
      * @param result M by N, apart from both
+     * @metal {@link #multiply(double, MatrixView, MatrixView, double, MatrixView)}
+     * @rule {@link #multiply(double, MatrixView, MatrixView, double, MatrixView)}
+     * @see MatrixView
      */
     public void multiply(MatrixView left, MatrixView right, MatrixView result) {
         multiply(1, left, right, 0, result);
@@ -77,6 +95,12 @@ public final class Batch implements AutoCloseable {
      * @param right K by N
      * @param beta the factor of what the result holds; with 0, that is not read
      * @param result M by N, apart from both
+     * @metal {@link CommandBuffer#multiply(double, MatrixView, MatrixView, double, MatrixView)}
+     * @rule feature-unsupported matrix-stride-invalid matrix-buffer-too-small matmul-exceeds-matrix
+     *     matmul-input-type-unsupported matmul-mixed-input-types matmul-result-overlaps matmul-offset-overflow
+     *     read-only-buffer-written wrong-device encode-after-end command-buffer-shared-by-threads use-after-close
+     *     command-buffer-full
+     * @see MatrixView
      */
     public void multiply(double alpha, MatrixView left, MatrixView right, double beta, MatrixView result) {
         Pass pass = stager.pass();
@@ -93,6 +117,8 @@ public final class Batch implements AutoCloseable {
      * Names the work in messages, captures and flight recordings.
      *
      * @param label any text
+     * @metal {@link CommandBuffer#setLabel}
+     * @rule {@link CommandBuffer#setLabel}
      */
     public void setLabel(String label) {
         recording.checkOpen(this, Rule.ENCODE_AFTER_END);
@@ -104,6 +130,9 @@ public final class Batch implements AutoCloseable {
      *
      * @return the running work
      * @throws WaitInterruptedException if that wait is interrupted, in which case nothing was committed
+     * @metal {@link CommandBuffer#commit()}
+     * @metal MTLCommandEncoder endEncoding
+     * @rule commit-twice use-after-close
      */
     public Submission commit() {
         return recording.commit(this, () -> {}, Witness.ofFailures(recording.queue));
@@ -116,6 +145,8 @@ public final class Batch implements AutoCloseable {
      * @param file where to save it
      * @return the running work, whose {@link Submission#await()} also throws if the file could not be written
      * @throws UncheckedIOException if it is plain already that the file cannot be written; nothing was committed then
+     * @metal {@link #commit()}
+     * @rule {@link #commit()}
      */
     public Submission commit(ReproducerFile file) {
         return recording.commit(this, () -> {}, Witness.saving(device.context, file));

@@ -3,6 +3,10 @@ package io.github.metaljava;
 /**
  * Records copies and fills, each of which sees those before it. Sizes have no limit: the library splits what is too large
  * for Metal. On Intel and AMD GPUs, offsets and lengths in buffers must be multiples of 4.
+ *
+ * {@snippet class=snippets.Encoding region=blits}
+ *
+ * @see CommandBuffer#newBlitEncoder
  */
 public final class BlitEncoder extends CommandEncoder {
     private final Blits blits;
@@ -19,6 +23,9 @@ public final class BlitEncoder extends CommandEncoder {
      *
      * @param source where from
      * @param target where to, at least as large
+     * @metal MTLBlitCommandEncoder copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:
+     * @rule copy-out-of-range copy-overlapping copy-or-fill-not-multiple-of-4 read-only-buffer-written wrong-device
+     *     encode-after-end command-buffer-shared-by-threads use-after-close command-buffer-full
      */
     public void copy(DeviceBuffer source, DeviceBuffer target) {
         copy(source, 0, target, 0, source.byteSize());
@@ -32,6 +39,8 @@ public final class BlitEncoder extends CommandEncoder {
      * @param target where to
      * @param targetOffset in bytes
      * @param length in bytes; 0 copies nothing
+     * @metal {@link #copy(DeviceBuffer, DeviceBuffer)}
+     * @rule {@link #copy(DeviceBuffer, DeviceBuffer)} negative-size
      */
     public void copy(DeviceBuffer source, long sourceOffset, DeviceBuffer target, long targetOffset, long length) {
         long from = rules.checkRange(source.view, Hazards.Access.READ, sourceOffset, length);
@@ -48,6 +57,9 @@ public final class BlitEncoder extends CommandEncoder {
      *
      * @param target the buffer, or a slice of it that is not empty
      * @param value the byte
+     * @metal MTLBlitCommandEncoder fillBuffer:range:value:
+     * @rule fill-empty-range copy-or-fill-not-multiple-of-4 read-only-buffer-written wrong-device encode-after-end
+     *     command-buffer-shared-by-threads use-after-close command-buffer-full
      */
     public void fill(DeviceBuffer target, byte value) {
         long length = target.byteSize();
@@ -61,6 +73,9 @@ public final class BlitEncoder extends CommandEncoder {
      *
      * @param source the texels, with no gaps
      * @param target the texture
+     * @metal MTLBlitCommandEncoder copyFromBuffer:sourceOffset:sourceBytesPerRow:sourceBytesPerImage:sourceSize:toTexture:destinationSlice:destinationLevel:destinationOrigin:
+     * @rule copy-out-of-range copy-overlapping texture-copy-layout-invalid wrong-device encode-after-end
+     *     command-buffer-shared-by-threads use-after-close command-buffer-full
      */
     public void copy(DeviceBuffer source, Texture target) {
         copyTexels(target, Hazards.Access.WRITE, target.whole(), source.view);
@@ -73,6 +88,8 @@ public final class BlitEncoder extends CommandEncoder {
      * @param bytesPerRow the distance between two rows there: a whole number of texels that covers a row
      * @param target the texture
      * @param region where they go
+     * @metal {@link #copy(DeviceBuffer, Texture)}
+     * @rule {@link #copy(DeviceBuffer, Texture)} texture-copy-outside-level negative-size
      */
     public void copy(DeviceBuffer source, long bytesPerRow, Texture target, Region region) {
         TexelBox box = TextureRules.checkBox(target, region, bytesPerRow, Rule.TEXTURE_COPY_OUTSIDE_LEVEL);
@@ -84,6 +101,8 @@ public final class BlitEncoder extends CommandEncoder {
      *
      * @param source the texture
      * @param target room for the texels, with no gaps
+     * @metal MTLBlitCommandEncoder copyFromTexture:sourceSlice:sourceLevel:sourceOrigin:sourceSize:toBuffer:destinationOffset:destinationBytesPerRow:destinationBytesPerImage:
+     * @rule {@link #copy(DeviceBuffer, Texture)} read-only-buffer-written
      */
     public void copy(Texture source, DeviceBuffer target) {
         copyTexels(source, Hazards.Access.READ, source.whole(), target.view);
@@ -96,6 +115,8 @@ public final class BlitEncoder extends CommandEncoder {
      * @param region where they come from
      * @param target room for them, from a multiple of the texel's size in its buffer
      * @param bytesPerRow the distance between two rows there: a whole number of texels that covers a row
+     * @metal {@link #copy(Texture, DeviceBuffer)}
+     * @rule {@link #copy(Texture, DeviceBuffer)} texture-copy-outside-level negative-size
      */
     public void copy(Texture source, Region region, DeviceBuffer target, long bytesPerRow) {
         TexelBox box = TextureRules.checkBox(source, region, bytesPerRow, Rule.TEXTURE_COPY_OUTSIDE_LEVEL);

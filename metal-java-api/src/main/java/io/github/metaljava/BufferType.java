@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A record's components may be {@code boolean}, {@code byte}, {@code short}, {@code char}, {@code int}, {@code long},
  * {@code float}, other records, and arrays with an {@link ArrayLength}. {@link MslType} chooses another MSL type.
  *
+ * {@snippet class=snippets.Memory region=records}
+ *
  * @param <T> the Java type
  */
 public final class BufferType<T> {
@@ -50,6 +52,7 @@ public final class BufferType<T> {
      *
      * @param <T> the record
      * @param type its class
+     * @rule buffer-type-invalid
      */
     @SuppressWarnings("unchecked")
     public static <T extends Record> BufferType<T> of(Class<T> type) {
@@ -68,6 +71,7 @@ public final class BufferType<T> {
      * @param <T> the record
      * @param type its class
      * @param lookup {@link MethodHandles#lookup()}, called in that module
+     * @rule buffer-type-invalid
      */
     public static <T extends Record> BufferType<T> of(Class<T> type, MethodHandles.Lookup lookup) {
         return new BufferType<>(Objects.requireNonNull(type, "type"), null, Objects.requireNonNull(lookup, "lookup"));
@@ -80,6 +84,7 @@ public final class BufferType<T> {
      * @param <T> the Java type
      * @param type a box, a record or a primitive array, as {@link MslType} describes
      * @param mslType the name in MSL
+     * @rule buffer-type-invalid
      */
     public static <T> BufferType<T> of(Class<T> type, String mslType) {
         return new BufferType<>(

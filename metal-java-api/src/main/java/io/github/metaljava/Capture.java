@@ -14,6 +14,10 @@ import java.util.concurrent.locks.ReentrantLock;
  * A running GPU capture, which records the work that is committed to its device until it is closed. Xcode opens the
  * result.
  *
+ * <p>The trace holds the work of every thread and queue, and the contents of the buffers.
+ *
+ * {@snippet class=snippets.AppleOnly region=capture}
+ *
  * @see Device#capture
  */
 public final class Capture implements AutoCloseable {
@@ -85,7 +89,11 @@ public final class Capture implements AutoCloseable {
         return Rule.CAPTURE_OUTPUT_INVALID.broken("Cannot capture to %s. %s".formatted(trace, cause));
     }
 
-    /** Ends the capture, and waits up to a minute for Metal to finish the trace. Closing the device does the same. */
+    /**
+     * Ends the capture, and waits up to a minute for Metal to finish the trace. Closing the device does the same.
+     *
+     * @metal MTLCaptureManager stopCapture isCapturing
+     */
     @Override
     public void close() {
         owner.close();

@@ -4,7 +4,15 @@ import java.io.UncheckedIOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Work that is submitted as a whole, once. It may pass from thread to thread while no encoder is open. */
+/**
+ * Work that is submitted as a whole, once. It may pass from thread to thread while no encoder is open.
+ *
+ * <p>Encoders only record: on a Mac, their messages reach Metal at {@link #commit()}.
+ *
+ * {@snippet class=snippets.Encoding region=commands}
+ *
+ * @see CommandQueue#newCommandBuffer
+ */
 public final class CommandBuffer implements AutoCloseable {
     private final Device device;
     private final Recording recording;
@@ -18,7 +26,12 @@ public final class CommandBuffer implements AutoCloseable {
         device.context.family.watch(this, recording.owner, "CommandBuffer");
     }
 
-    /** {@return an encoder with nothing bound, which only the calling thread may use} Close it before the next. */
+    /**
+     * {@return an encoder with nothing bound, which only the calling thread may use} Close it before the next.
+     *
+     * @metal MTLCommandBuffer computeCommandEncoder
+     * @rule second-encoder-while-open encode-after-end command-buffer-shared-by-threads use-after-close
+     */
     public ComputeEncoder newComputeEncoder() {
         return new ComputeEncoder(device, newPass(Pass.Kind.COMPUTE));
     }
@@ -27,12 +40,21 @@ public final class CommandBuffer implements AutoCloseable {
      * {@return a compute encoder whose dispatches may overlap, up to each {@link ComputeEncoder#barrier()}} Where a
      * dispatch is bound to bytes that an earlier one may write, or may write what an earlier one reads, the library adds
      * the barrier itself. So bind separate slices to dispatches that are to overlap.
+     *
+     * @metal MTLCommandBuffer computeCommandEncoderWithDispatchType:
+     * @metal MTLComputeCommandEncoder memoryBarrierWithScope: (between dispatches that conflict)
+     * @rule {@link #newComputeEncoder}
      */
     public ComputeEncoder newConcurrentComputeEncoder() {
         return new ComputeEncoder(device, newPass(Pass.Kind.CONCURRENT_COMPUTE));
     }
 
-    /** {@return an encoder for copies and fills, which only the calling thread may use} Close it before the next. */
+    /**
+     * {@return an encoder for copies and fills, which only the calling thread may use} Close it before the next.
+     *
+     * @metal MTLCommandBuffer blitCommandEncoder
+     * @rule {@link #newComputeEncoder}
+     */
     public BlitEncoder newBlitEncoder() {
         return new BlitEncoder(newPass(Pass.Kind.BLIT));
     }
@@ -55,6 +77,8 @@ public final class CommandBuffer implements AutoCloseable {
      *
      * @param event an event of the same device handle
      * @param value the value to wait for
+     * @metal MTLCommandBuffer encodeWaitForEvent:value: (if the signal comes from work that is still running)
+     * @rule event-with-open-encoder encode-after-end negative-size use-after-close wrong-device
      */
     public void waitForEvent(Event event, long value) {
         event.checkUsableOn(device.context);
@@ -67,6 +91,8 @@ public final class CommandBuffer implements AutoCloseable {
      *
      * @param event an event of the same device handle
      * @param value not below the event's present one
+     * @metal MTLCommandBuffer encodeSignalEvent:value:
+     * @rule {@link #waitForEvent} event-value-lowered
      */
     public void signalEvent(Event event, long value) {
         event.checkUsableOn(device.context);
@@ -80,6 +106,8 @@ public final class CommandBuffer implements AutoCloseable {
      * @param left M by K
      * @param right K by N
      * @param result M by N, apart from both
+     * @metal {@link #multiply(double, MatrixView, MatrixView, double, MatrixView)}
+     * @rule {@link #multiply(double, MatrixView, MatrixView, double, MatrixView)}
      * @see MatrixView
      */
     public void multiply(MatrixView left, MatrixView right, MatrixView result) {
@@ -94,6 +122,13 @@ public final class CommandBuffer implements AutoCloseable {
      * @param right K by N
      * @param beta the factor of what the result holds; with 0, that is not read
      * @param result M by N, apart from both
+     * @metal MPSMatrixMultiplication initWithDevice:transposeLeft:transposeRight:resultRows:resultColumns:interiorColumns:alpha:beta:
+     *     encodeToCommandBuffer:leftMatrix:rightMatrix:resultMatrix:
+     * @metal {@link MatrixView}
+     * @rule feature-unsupported matrix-stride-invalid matrix-buffer-too-small matmul-exceeds-matrix
+     *     matmul-input-type-unsupported matmul-mixed-input-types matmul-result-overlaps matmul-offset-overflow
+     *     read-only-buffer-written second-encoder-while-open encode-after-end command-buffer-full use-after-close
+     *     wrong-device
      * @see MatrixView
      */
     public void multiply(double alpha, MatrixView left, MatrixView right, double beta, MatrixView result) {
@@ -113,6 +148,8 @@ public final class CommandBuffer implements AutoCloseable {
      * Names the work in messages, captures and flight recordings.
      *
      * @param label any text
+     * @metal MTLCommandBuffer setLabel:
+     * @rule encode-after-end use-after-close
      */
     public void setLabel(String label) {
         recording.checkOpen(this, Rule.ENCODE_AFTER_END);
@@ -124,6 +161,9 @@ public final class CommandBuffer implements AutoCloseable {
      *
      * @return the running work
      * @throws WaitInterruptedException if that wait is interrupted, in which case nothing was committed
+     * @metal MTLCommandQueue commandBuffer
+     * @metal MTLCommandBuffer commit
+     * @rule commit-twice commit-with-open-encoder use-after-close
      */
     public Submission commit() {
         return submit(Witness.ofFailures(recording.queue));
@@ -136,6 +176,8 @@ public final class CommandBuffer implements AutoCloseable {
      * @param file where to save it
      * @return the running work, whose {@link Submission#await()} also throws if the file could not be written
      * @throws UncheckedIOException if it is plain already that the file cannot be written; nothing was committed then
+     * @metal {@link #commit()}
+     * @rule {@link #commit()}
      */
     public Submission commit(ReproducerFile file) {
         return submit(Witness.saving(device.context, file));

@@ -21,6 +21,8 @@ public abstract class CommandEncoder implements AutoCloseable {
      * Names the encoder in captures.
      *
      * @param label any text
+     * @metal MTLCommandEncoder setLabel:
+     * @rule encode-after-end command-buffer-shared-by-threads use-after-close command-buffer-full
      */
     public final void setLabel(String label) {
         String text = Labels.forBackend(label);
@@ -31,6 +33,9 @@ public abstract class CommandEncoder implements AutoCloseable {
      * Updates a fence when this encoder's commands have ended.
      *
      * @param fence a fence of the same device handle
+     * @metal MTLComputeCommandEncoder updateFence:
+     * @metal MTLBlitCommandEncoder updateFence:
+     * @rule wrong-device encode-after-end command-buffer-shared-by-threads use-after-close command-buffer-full
      */
     public final void updateFence(Fence fence) {
         fence.checkUsableOn(pass.context);
@@ -43,6 +48,9 @@ public abstract class CommandEncoder implements AutoCloseable {
      * Holds back this encoder's commands until the earlier encoders that update a fence have ended.
      *
      * @param fence a fence of the same device handle, which this encoder has not updated
+     * @metal MTLComputeCommandEncoder waitForFence:
+     * @metal MTLBlitCommandEncoder waitForFence:
+     * @rule {@link #updateFence} fence-wait-after-update
      */
     public final void waitForFence(Fence fence) {
         pass.checkUsable();
@@ -57,7 +65,11 @@ public abstract class CommandEncoder implements AutoCloseable {
         pass.record(_ -> pass.sink().waitForFence(fence.backend));
     }
 
-    /** Ends the encoding, so that the command buffer can be committed or take another encoder. */
+    /**
+     * Ends the encoding, so that the command buffer can be committed or take another encoder.
+     *
+     * @metal MTLCommandEncoder endEncoding
+     */
     @Override
     public final void close() {
         pass.end();

@@ -3,7 +3,11 @@ package io.github.metaljava;
 import io.github.metaljava.internal.source.CompilerLog;
 import java.io.Serializable;
 
-/** One error, warning or note of the compiler. */
+/**
+ * One error, warning or note of the compiler.
+ *
+ * @see CompileException#diagnostics
+ */
 public final class CompileDiagnostic implements Serializable {
     private static final long serialVersionUID = 1;
 

@@ -13,16 +13,28 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Source did not compile, or a kernel could not be specialised or made into a pipeline. */
+/**
+ * Source did not compile, or a kernel could not be specialised or made into a pipeline.
+ *
+ * <p>The message has the compiler's log, with your own files and lines, and a hint for a classic mistake.
+ *
+ * @metal NSError domain code localizedDescription
+ */
 public final class CompileException extends MetalException {
     private static final long serialVersionUID = 1;
 
     private static final String NEXT_STEPS =
             "If it fails again, run with -Dmetal.reproducers=FOLDER to save a reproducer. Then 'metal-java reduce FILE' finds the lines to rewrite, and to report to the compiler's maker.";
 
+    /** The entries of the compiler's log. */
     private final CompileDiagnostic[] diagnostics;
+
+    /** Whether the compiler itself is at fault. */
     private final boolean compilerFailure;
+
+    /** What follows the message: where a reproducer was saved, if one was asked for. */
     private String note = "";
+
     private transient @Nullable FailedCompile origin;
 
     private CompileException(String message, List<CompilerLog.Entry> log, boolean compilerFailure) {

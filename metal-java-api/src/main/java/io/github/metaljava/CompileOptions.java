@@ -11,7 +11,11 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** How to compile source. Immutable: each {@code with} method returns a changed copy. */
+/**
+ * How to compile source. Immutable: each {@code with} method returns a changed copy.
+ *
+ * {@snippet class=snippets.Compiling region=options}
+ */
 public final class CompileOptions {
     private static final CompileOptions DEFAULTS =
             new CompileOptions(null, MathMode.SAFE, Map.of(), List.of(), null, Duration.ofMinutes(5), false);
@@ -55,6 +59,8 @@ public final class CompileOptions {
      *
      * @param major the number before the dot, from 2
      * @param minor the number after it
+     * @metal MTLCompileOptions setLanguageVersion:
+     * @rule compile-option-invalid
      */
     public CompileOptions withLanguageVersion(int major, int minor) {
         MslVersion version = new MslVersion(major, minor);
@@ -69,6 +75,8 @@ public final class CompileOptions {
      * {@return a copy with this math mode}
      *
      * @param mode the mode
+     * @metal MTLCompileOptions setMathMode: setMathFloatingPointFunctions:
+     * @metal MTLCompileOptions setFastMathEnabled: (before macOS 15)
      */
     public CompileOptions withMathMode(MathMode mode) {
         return new CompileOptions(
@@ -80,6 +88,7 @@ public final class CompileOptions {
      *
      * @param name an identifier
      * @param value the replacement text, on one line
+     * @rule compile-option-invalid
      */
     public CompileOptions withMacro(String name, String value) {
         if (!IDENTIFIER.matcher(Objects.requireNonNull(name, "name")).matches()) {
@@ -102,6 +111,7 @@ public final class CompileOptions {
      *
      * @param name an identifier
      * @param value the number
+     * @rule compile-option-invalid
      */
     public CompileOptions withMacro(String name, long value) {
         return withMacro(name, Long.toString(value));
@@ -139,6 +149,7 @@ public final class CompileOptions {
      * caller gets a {@link CompileException}. A compiler that cannot be stopped goes on in a daemon thread.
      *
      * @param limit above 0
+     * @rule compile-option-invalid
      */
     public CompileOptions withTimeLimit(Duration limit) {
         if (!Objects.requireNonNull(limit, "limit").isPositive()) {
@@ -151,6 +162,8 @@ public final class CompileOptions {
      * {@return a copy that tries the library, and later each of its pipelines, in a helper process first} If Apple's code
      * aborts, segfaults or hangs there, the caller gets a {@link CompileException} with the signal and what was printed.
      * What has passed is remembered across runs. The CPU device needs no helper, since its compiler is a process already.
+     *
+     * @metal NSProcessInfo processInfo operatingSystemVersionString (what has passed holds for one build of macOS)
      */
     public CompileOptions withIsolation() {
         return new CompileOptions(language, mathMode, macros, includeFolders, checks, timeLimit, true);

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Records dispatches as Metal's encoder does. Bindings last across dispatches and pipelines, and each dispatch sees the
  * writes of those before it.
+ *
+ * <p>Surplus bindings are legal, and a parameter that the kernel never uses needs none. {@link CommandBuffer} has an
+ * example.
+ *
+ * @see CommandBuffer#newComputeEncoder
  */
 public final class ComputeEncoder extends CommandEncoder {
     private final Encoding encoding;
@@ -24,6 +29,8 @@ public final class ComputeEncoder extends CommandEncoder {
      * Chooses the kernel of the dispatches that follow.
      *
      * @param pipeline a pipeline of the same device handle
+     * @metal MTLComputeCommandEncoder setComputePipelineState:
+     * @rule wrong-device encode-after-end command-buffer-shared-by-threads use-after-close
      */
     public void setPipeline(ComputePipeline pipeline) {
         Objects.requireNonNull(pipeline, "pipeline");
@@ -40,6 +47,8 @@ public final class ComputeEncoder extends CommandEncoder {
      *
      * @param index the {@code n} of {@code [[buffer(n)]]}, from 0 to 30
      * @param buffer a buffer or view of the same device handle
+     * @metal MTLComputeCommandEncoder setBuffer:offset:atIndex:
+     * @rule buffer-index-out-of-range wrong-device encode-after-end command-buffer-shared-by-threads use-after-close
      */
     public void setBuffer(int index, DeviceBuffer buffer) {
         setBuffer(index, buffer, 0);
@@ -51,6 +60,8 @@ public final class ComputeEncoder extends CommandEncoder {
      * @param index the {@code n} of {@code [[buffer(n)]]}, from 0 to 30
      * @param buffer a buffer or view of the same device handle
      * @param offset in bytes, and aligned as the kernel's element type is
+     * @metal {@link #setBuffer(int, DeviceBuffer)}
+     * @rule {@link #setBuffer(int, DeviceBuffer)} binding-smaller-than-argument negative-size
      */
     public void setBuffer(int index, DeviceBuffer buffer, long offset) {
         BufferView view = Objects.requireNonNull(buffer, "buffer").view;
@@ -66,6 +77,9 @@ public final class ComputeEncoder extends CommandEncoder {
      *
      * @param index the {@code n} of {@code [[buffer(n)]]}, from 0 to 30
      * @param bytes from 1 to 4,096 bytes, on the heap or not
+     * @metal MTLComputeCommandEncoder setBytes:length:atIndex:
+     * @rule buffer-index-out-of-range set-bytes-too-long set-bytes-null-pointer encode-after-end
+     *     command-buffer-shared-by-threads use-after-close
      */
     public void setBytes(int index, MemorySegment bytes) {
         Objects.requireNonNull(bytes, "bytes");
@@ -81,6 +95,14 @@ public final class ComputeEncoder extends CommandEncoder {
      *
      * @param index the {@code n} of a read-only {@code [[buffer(n)]]} of the current pipeline
      * @param value as for {@link ComputePipeline#run}
+     * @metal MTLComputeCommandEncoder setBytes:length:atIndex:
+     * @metal MTLComputeCommandEncoder useResource:usage: (for a buffer inside a record)
+     * @metal MTLBuffer gpuAddress (for a buffer inside a record)
+     * @rule buffer-index-out-of-range dispatch-without-pipeline value-type-mismatch value-out-of-range
+     *     value-fields-mismatch buffer-type-invalid set-bytes-to-writable-argument buffer-over-max-length
+     *     feature-unsupported element-type-mismatch struct-layout-mismatch binding-smaller-than-argument
+     *     device-offset-misaligned constant-offset-misaligned indirect-resource-not-declared read-only-buffer-written
+     *     wrong-device encode-after-end command-buffer-shared-by-threads use-after-close
      */
     public void setValue(int index, Object value) {
         Objects.requireNonNull(value, "value");
@@ -108,6 +130,9 @@ public final class ComputeEncoder extends CommandEncoder {
      *
      * @param index the {@code n} of {@code [[texture(n)]]}
      * @param texture a texture of the same device handle
+     * @metal MTLComputeCommandEncoder setTexture:atIndex:
+     * @rule texture-or-sampler-index-out-of-range wrong-device encode-after-end command-buffer-shared-by-threads
+     *     use-after-close
      */
     public void setTexture(int index, Texture texture) {
         pass.checkUsable();
@@ -121,6 +146,8 @@ public final class ComputeEncoder extends CommandEncoder {
      *
      * @param index the {@code n} of {@code [[sampler(n)]]}, from 0 to 15
      * @param sampler a sampler of the same device handle
+     * @metal MTLComputeCommandEncoder setSamplerState:atIndex:
+     * @rule {@link #setTexture}
      */
     public void setSampler(int index, Sampler sampler) {
         pass.checkUsable();
@@ -134,6 +161,9 @@ public final class ComputeEncoder extends CommandEncoder {
      *
      * @param index the {@code n} of {@code [[threadgroup(n)]]}, from 0 to 30
      * @param bytes a multiple of 16, or 0 for none
+     * @metal MTLComputeCommandEncoder setThreadgroupMemoryLength:atIndex:
+     * @rule threadgroup-index-out-of-range threadgroup-length-not-multiple-of-16 threadgroup-length-over-limit
+     *     negative-size encode-after-end command-buffer-shared-by-threads use-after-close
      */
     public void setThreadgroupMemory(int index, long bytes) {
         pass.checkUsable();
@@ -145,6 +175,21 @@ public final class ComputeEncoder extends CommandEncoder {
      * Checks the bindings against the pipeline, and records a dispatch.
      *
      * @param grid the threads to launch, at least one
+     * @metal MTLComputeCommandEncoder dispatchThreads:threadsPerThreadgroup: (with {@link Grid#threads(long)})
+     * @metal MTLComputeCommandEncoder dispatchThreadgroups:threadsPerThreadgroup: (with {@link Grid#groups(long)}, or
+     *     on a GPU that runs only whole groups)
+     * @metal MTLComputeCommandEncoder dispatchThreadgroupsWithIndirectBuffer:indirectBufferOffset:threadsPerThreadgroup:
+     *     (with {@link Grid#indirect})
+     * @rule dispatch-without-pipeline empty-grid buffer-binding-missing set-bytes-to-writable-argument
+     *     element-type-mismatch struct-layout-mismatch binding-smaller-than-argument device-offset-misaligned
+     *     constant-offset-misaligned indirect-resource-not-declared read-only-buffer-written parameter-kind-unsupported
+     *     extent-invalid buffer-shorter-than-extent negative-size grid-too-large group-size-missing
+     *     threadgroup-over-device-limit threadgroup-over-pipeline-limit non-uniform-dispatch-unsupported
+     *     indirect-offset-misaligned indirect-buffer-too-small threadgroup-total-over-limit
+     *     threadgroup-length-below-element threadgroup-length-not-set texture-binding-missing sampler-binding-missing
+     *     texture-type-mismatch texture-format-mismatch texture-write-without-usage texture-read-without-usage
+     *     texture-read-write-unsupported wrong-device encode-after-end command-buffer-shared-by-threads use-after-close
+     *     command-buffer-full
      */
     public void dispatch(Grid grid) {
         Objects.requireNonNull(grid, "grid");
@@ -156,7 +201,12 @@ public final class ComputeEncoder extends CommandEncoder {
         }
     }
 
-    /** Makes the dispatches that follow wait for those before. Only a concurrent encoder needs it; others ignore it. */
+    /**
+     * Makes the dispatches that follow wait for those before. Only a concurrent encoder needs it; others ignore it.
+     *
+     * @metal MTLComputeCommandEncoder memoryBarrierWithScope:
+     * @rule encode-after-end command-buffer-shared-by-threads use-after-close command-buffer-full
+     */
     public void barrier() {
         encoding.barrier();
     }

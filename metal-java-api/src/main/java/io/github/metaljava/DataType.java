@@ -32,14 +32,23 @@ public final class DataType {
         return byteSize;
     }
 
-    /** {@return the fields of a struct in their order, and none for any other type} */
+    /**
+     * {@return the fields of a struct in their order, and none for any other type}
+     *
+     * @metal MTLStructType members
+     * @metal MTLStructMember name offset dataType structType arrayType pointerType
+     */
     public List<Field> fields() {
         return layout instanceof Layout.Struct struct
                 ? struct.fields().stream().map(Field::new).toList()
                 : List.of();
     }
 
-    /** {@return the element of an array, and nothing for any other type} */
+    /**
+     * {@return the element of an array, and nothing for any other type}
+     *
+     * @metal MTLArrayType arrayLength stride elementType elementStructType elementArrayType elementPointerType
+     */
     public Optional<DataType> arrayElement() {
         return layout instanceof Layout.Array array
                 ? Optional.of(new DataType(array.element(), array.stride()))

@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An open handle on a GPU, or on the CPU in its place. Any number of threads may share it.
+ *
+ * <p>It compiles kernels, allocates as an {@link Allocator}, and makes queues and batches. What one handle makes works
+ * only with that handle, and is closed with it.
+ *
+ * @see Metal#defaultDevice
  */
 public final class Device extends Allocator implements AutoCloseable {
     final DeviceContext context;
@@ -63,6 +68,10 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param source the text, which may include headers from the class path
      * @return its kernels
      * @throws CompileException if it does not compile
+     * @metal MTLDevice newLibraryWithSource:options:error:
+     * @metal {@link CompileOptions#withLanguageVersion}
+     * @metal {@link CompileOptions#withMathMode}
+     * @rule source-too-large compile-option-invalid use-after-close
      */
     public Library compile(String source) {
         return compile(source, CompileOptions.defaults());
@@ -75,6 +84,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param options the language version, math mode, macros and include folders
      * @return its kernels
      * @throws CompileException if it does not compile
+     * @metal {@link #compile(String)}
+     * @rule {@link #compile(String)} language-version-too-new helper-unavailable
      */
     public Library compile(String source, CompileOptions options) {
         return Compilation.run(this, new SourceFile.Text(Objects.requireNonNull(source, "source")), options);
@@ -87,6 +98,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @return its kernels
      * @throws CompileException if it does not compile
      * @throws UncheckedIOException if it cannot be read
+     * @metal {@link #compile(String)}
+     * @rule {@link #compile(String)}
      */
     public Library compile(Path file) {
         return compile(file, CompileOptions.defaults());
@@ -100,6 +113,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @return its kernels
      * @throws CompileException if it does not compile
      * @throws UncheckedIOException if it cannot be read
+     * @metal {@link #compile(String, CompileOptions)}
+     * @rule {@link #compile(String, CompileOptions)}
      */
     public Library compile(Path file, CompileOptions options) {
         return Compilation.run(this, new SourceFile.OnDisk(Objects.requireNonNull(file, "file")), options);
@@ -112,6 +127,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @return its kernels
      * @throws CompileException if it does not compile
      * @throws UncheckedIOException if it cannot be read
+     * @metal {@link #compile(String)}
+     * @rule {@link #compile(String)}
      */
     public Library compileResource(URL resource) {
         return compileResource(resource, CompileOptions.defaults());
@@ -125,6 +142,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @return its kernels
      * @throws CompileException if it does not compile
      * @throws UncheckedIOException if it cannot be read
+     * @metal {@link #compile(String, CompileOptions)}
+     * @rule {@link #compile(String, CompileOptions)}
      */
     public Library compileResource(URL resource, CompileOptions options) {
         return Compilation.run(this, resource(resource), options);
@@ -136,6 +155,11 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param metallib the file
      * @return its kernels
      * @throws ValidationException if it is truncated, damaged, for another platform or too new
+     * @throws UncheckedIOException if it cannot be read
+     * @throws CompileException if the device cannot load it
+     * @metal MTLDevice newLibraryWithData:error:
+     * @metal function dispatch_data_create dispatch_release
+     * @rule metallib-invalid metallib-wrong-platform language-version-too-new feature-unsupported use-after-close
      * @see DeviceFeature#PRECOMPILED_LIBRARIES
      */
     public Library load(Path metallib) {
@@ -148,6 +172,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param metallib the file
      * @param options of which only those two count
      * @return its kernels
+     * @metal {@link #load(Path)}
+     * @rule {@link #load(Path)} helper-unavailable
      */
     public Library load(Path metallib, CompileOptions options) {
         Objects.requireNonNull(options, "options");
@@ -160,6 +186,9 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param metallib the bytes, which are copied
      * @return its kernels
      * @throws ValidationException if it is truncated, damaged, for another platform or too new
+     * @throws CompileException if the device cannot load it
+     * @metal {@link #load(Path)}
+     * @rule {@link #load(Path)}
      * @see DeviceFeature#PRECOMPILED_LIBRARIES
      */
     public Library load(byte[] metallib) {
@@ -172,6 +201,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param metallib the bytes, which are copied
      * @param options of which only those two count
      * @return its kernels
+     * @metal {@link #load(Path)}
+     * @rule {@link #load(Path)} helper-unavailable
      */
     public Library load(byte[] metallib, CompileOptions options) {
         Objects.requireNonNull(metallib, "metallib");
@@ -185,6 +216,10 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param resource what {@link Class#getResource} returned
      * @return its kernels
      * @throws ValidationException if it is truncated, damaged, for another platform or too new
+     * @throws UncheckedIOException if it cannot be read
+     * @throws CompileException if the device cannot load it
+     * @metal {@link #load(Path)}
+     * @rule {@link #load(Path)}
      * @see DeviceFeature#PRECOMPILED_LIBRARIES
      */
     public Library loadResource(URL resource) {
@@ -197,6 +232,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param resource what {@link Class#getResource} returned
      * @param options of which only those two count
      * @return its kernels
+     * @metal {@link #load(Path)}
+     * @rule {@link #load(Path)} helper-unavailable
      */
     public Library loadResource(URL resource, CompileOptions options) {
         Objects.requireNonNull(options, "options");
@@ -213,6 +250,12 @@ public final class Device extends Allocator implements AutoCloseable {
      * @return the graph
      * @throws ValidationException with the cause, if the package is damaged or cannot run with such inputs
      * @throws UncheckedIOException if it exists but cannot be read
+     * @metal MPSGraphExecutable initWithMPSGraphPackageAtURL:compilationDescriptor: setOptions:
+     *     getOutputTypesWithDevice:inputTypes:compilationDescriptor:
+     * @metal MPSGraphDevice deviceWithMTLDevice:
+     * @metal MTLDevice newCommandQueue
+     * @rule graph-package-invalid graph-package-unloadable graph-shapes-incompatible helper-unavailable
+     *     buffer-over-max-length feature-unsupported use-after-close
      * @see DeviceFeature#GRAPHS
      */
     public Graph loadGraph(Path graphPackage, List<TensorType> inputs) {
@@ -226,6 +269,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param inputs the types of the main function's arguments
      * @param options of which only the time limit counts
      * @return the graph
+     * @metal {@link #loadGraph(Path, List)}
+     * @rule {@link #loadGraph(Path, List)}
      */
     public Graph loadGraph(Path graphPackage, List<TensorType> inputs, CompileOptions options) {
         Objects.requireNonNull(graphPackage, "graphPackage");
@@ -240,6 +285,9 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param trace a path that ends in {@code .gputrace} and does not exist yet
      * @return the capture, which records until it is closed
      * @throws ValidationException if the variable is missing, the path cannot be used, or a capture is running
+     * @metal MTLCaptureManager sharedCaptureManager supportsDestination: isCapturing startCaptureWithDescriptor:error:
+     * @metal MTLCaptureDescriptor setCaptureObject: setDestination: setOutputURL:
+     * @rule capture-not-enabled capture-output-invalid capture-already-running feature-unsupported use-after-close
      * @see DeviceFeature#CAPTURE
      */
     public Capture capture(Path trace) {
@@ -255,6 +303,7 @@ public final class Device extends Allocator implements AutoCloseable {
      * {@return what makes buffers with the given storage}
      *
      * @param storage where their bytes live
+     * @metal MTLDevice newBufferWithLength:options: (with the {@link Storage} among its options)
      */
     public Allocator allocator(Storage storage) {
         return new PlacedAllocator(new Placement(this, Objects.requireNonNull(storage, "storage")));
@@ -267,6 +316,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param file a file that is not empty
      * @return its bytes, which are unmapped once the buffer is closed and the device has let go of them
      * @throws UncheckedIOException if it cannot be mapped
+     * @metal MTLDevice newBufferWithBytesNoCopy:length:options:deallocator:
+     * @rule buffer-zero-length buffer-over-max-length use-after-close
      */
     public DeviceBuffer.OfByte mapFile(Path file) {
         return new DeviceBuffer.OfByte(WrappedMemory.map(this, Objects.requireNonNull(file, "file"), 0, -1));
@@ -280,6 +331,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * @param length its size in bytes
      * @return its bytes
      * @throws IndexOutOfBoundsException if the file ends before the part does
+     * @metal {@link #mapFile(Path)}
+     * @rule {@link #mapFile(Path)} negative-size
      */
     public DeviceBuffer.OfByte mapFile(Path file, long offset, long length) {
         Sizes.notNegative(Math.min(offset, length), "The offset or length in a file");
@@ -291,6 +344,10 @@ public final class Device extends Allocator implements AutoCloseable {
      *
      * @param byteSize its size
      * @param storage private, or with {@link DeviceFeature#SHARED_HEAPS} also shared
+     * @throws OutOfDeviceMemoryException if the device has no room for it
+     * @metal MTLDevice newHeapWithDescriptor:
+     * @metal MTLHeapDescriptor setSize: setType: setResourceOptions:
+     * @rule heap-descriptor-unsupported buffer-zero-length buffer-over-max-length negative-size use-after-close
      * @see DeviceFeature#HEAPS
      */
     public Heap newHeap(long byteSize, Storage storage) {
@@ -302,6 +359,9 @@ public final class Device extends Allocator implements AutoCloseable {
      *
      * @param byteSize its size
      * @param storage private, or with {@link DeviceFeature#SHARED_HEAPS} also shared
+     * @throws OutOfDeviceMemoryException if the device has no room for it
+     * @metal {@link #newHeap}
+     * @rule {@link #newHeap}
      * @see DeviceFeature#PLACEMENT_HEAPS
      */
     public Heap newPlacementHeap(long byteSize, Storage storage) {
@@ -313,6 +373,8 @@ public final class Device extends Allocator implements AutoCloseable {
      *
      * @param byteSize the buffer's size
      * @param storage the heap's storage
+     * @metal MTLDevice heapBufferSizeAndAlignWithLength:options:
+     * @rule {@link #newHeap}
      */
     public HeapFootprint heapFootprint(long byteSize, Storage storage) {
         long padded = Placement.paddedSize(Placement.checkSize(context, ScalarBuffers.BYTE, byteSize), storage);
@@ -323,6 +385,8 @@ public final class Device extends Allocator implements AutoCloseable {
      * {@return what a texture would take in a private heap}
      *
      * @param descriptor its kind, format and size
+     * @metal MTLDevice heapTextureSizeAndAlignWithDescriptor:
+     * @rule heap-descriptor-unsupported texture-too-large feature-unsupported use-after-close
      */
     public HeapFootprint heapFootprint(TextureDescriptor descriptor) {
         TextureShape shape = TextureRules.shapeOn(context, descriptor);
@@ -334,12 +398,21 @@ public final class Device extends Allocator implements AutoCloseable {
         return create("heap", query, HeapFootprint::new);
     }
 
-    /** {@return an empty batch for the device's own queue, which only the calling thread may record into} */
+    /**
+     * {@return an empty batch for the device's own queue, which only the calling thread may record into}
+     *
+     * @rule use-after-close
+     */
     public Batch newBatch() {
         return new Batch(this, ownQueue);
     }
 
-    /** {@return a new queue, whose work is unordered against that of other queues} */
+    /**
+     * {@return a new queue, whose work is unordered against that of other queues}
+     *
+     * @metal MTLDevice newCommandQueue
+     * @rule use-after-close
+     */
     public CommandQueue newQueue() {
         return new CommandQueue(this, newWorkQueue());
     }
@@ -360,6 +433,9 @@ public final class Device extends Allocator implements AutoCloseable {
      * {@return a new sampler}
      *
      * @param descriptor its filter, address mode and coordinates
+     * @metal MTLDevice newSamplerStateWithDescriptor:
+     * @metal {@link SamplerDescriptor}
+     * @rule feature-unsupported use-after-close
      */
     public Sampler newSampler(SamplerDescriptor descriptor) {
         SamplerState state = Objects.requireNonNull(descriptor, "descriptor").state;
@@ -370,12 +446,22 @@ public final class Device extends Allocator implements AutoCloseable {
                 sampler -> new Sampler(this, sampler, state, own(sampler)));
     }
 
-    /** {@return a new fence} */
+    /**
+     * {@return a new fence}
+     *
+     * @metal MTLDevice newFence
+     * @rule use-after-close
+     */
     public Fence newFence() {
         return create("fence", context.backend::newFence, fence -> new Fence(this, fence, own(fence)));
     }
 
-    /** {@return a new event, with the value 0} */
+    /**
+     * {@return a new event, with the value 0}
+     *
+     * @metal MTLDevice newSharedEvent
+     * @rule use-after-close
+     */
     public Event newEvent() {
         return create("event", context.backend::newEvent, event -> Event.adopt(this, event, own(event)));
     }

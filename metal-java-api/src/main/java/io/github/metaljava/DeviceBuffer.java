@@ -14,6 +14,10 @@ import java.util.Optional;
  *
  * <p>Slices and {@code as...} buffers are views. A view keeps its parent reachable, closing it frees nothing, and closing
  * the parent ends it.
+ *
+ * {@snippet class=snippets.Memory region=views}
+ *
+ * @see Allocator
  */
 public abstract sealed class DeviceBuffer implements AutoCloseable
         permits DeviceBuffer.OfFloat,
@@ -47,45 +51,79 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
      *
      * @param from the first element
      * @param count the number of elements, which may be 0
+     * @throws IndexOutOfBoundsException if they do not all lie in this buffer
+     * @rule use-after-close
      */
     public abstract DeviceBuffer slice(long from, long count);
 
-    /** {@return a view of the same bytes as {@code float}} */
+    /**
+     * {@return a view of the same bytes as {@code float}}
+     *
+     * @rule view-not-whole-elements use-after-close
+     */
     public final OfFloat asFloats() {
         return new OfFloat(view.as(ScalarBuffers.FLOAT));
     }
 
-    /** {@return a view of the same bytes as {@code half}} */
+    /**
+     * {@return a view of the same bytes as {@code half}}
+     *
+     * @rule view-not-whole-elements use-after-close
+     */
     public final OfHalf asHalves() {
         return new OfHalf(view.as(ScalarBuffers.HALF));
     }
 
-    /** {@return a view of the same bytes as {@code bfloat}} */
+    /**
+     * {@return a view of the same bytes as {@code bfloat}}
+     *
+     * @rule view-not-whole-elements use-after-close
+     */
     public final OfBFloat asBFloats() {
         return new OfBFloat(view.as(ScalarBuffers.BFLOAT));
     }
 
-    /** {@return a view of the same bytes as {@code char} or {@code uchar}, which fits any buffer parameter} */
+    /**
+     * {@return a view of the same bytes as {@code char} or {@code uchar}, which fits any buffer parameter}
+     *
+     * @rule use-after-close
+     */
     public final OfByte asBytes() {
         return new OfByte(view.as(ScalarBuffers.BYTE));
     }
 
-    /** {@return a view of the same bytes as {@code short} or {@code ushort}} */
+    /**
+     * {@return a view of the same bytes as {@code short} or {@code ushort}}
+     *
+     * @rule view-not-whole-elements use-after-close
+     */
     public final OfShort asShorts() {
         return new OfShort(view.as(ScalarBuffers.SHORT));
     }
 
-    /** {@return a view of the same bytes as {@code int} or {@code uint}} */
+    /**
+     * {@return a view of the same bytes as {@code int} or {@code uint}}
+     *
+     * @rule view-not-whole-elements use-after-close
+     */
     public final OfInt asInts() {
         return new OfInt(view.as(ScalarBuffers.INT));
     }
 
-    /** {@return a view of the same bytes as {@code long} or {@code ulong}} */
+    /**
+     * {@return a view of the same bytes as {@code long} or {@code ulong}}
+     *
+     * @rule view-not-whole-elements use-after-close
+     */
     public final OfLong asLongs() {
         return new OfLong(view.as(ScalarBuffers.LONG));
     }
 
-    /** {@return a view of the same bytes as {@code bool}} */
+    /**
+     * {@return a view of the same bytes as {@code bool}}
+     *
+     * @rule use-after-close
+     */
     public final OfBoolean asBooleans() {
         return new OfBoolean(view.as(ScalarBuffers.BOOLEAN));
     }
@@ -95,6 +133,7 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
      *
      * @param <T> the Java type of an element
      * @param type how an element is laid out
+     * @rule view-not-whole-elements use-after-close
      */
     public final <T> Of<T> as(BufferType<T> type) {
         return new Of<>(view.as(type.layout), type);
@@ -104,6 +143,9 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
      * Copies bytes to the start of the buffer.
      *
      * @param source the bytes, on the heap or not
+     * @metal {@link #copyTo(MemorySegment)}
+     * @metal MTLBuffer didModifyRange: (with {@link Storage#MANAGED})
+     * @rule host-write-before-commit read-only-buffer-written use-after-close
      */
     public final void copyFrom(MemorySegment source) {
         ScalarBuffers.copyIn(view, source);
@@ -113,6 +155,11 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
      * Copies bytes from the start of the buffer.
      *
      * @param target where to, on the heap or not
+     * @metal MTLBuffer contents
+     * @metal MTLBlitCommandEncoder synchronizeResource: (with {@link Storage#MANAGED})
+     * @metal MTLBlitCommandEncoder copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size: (with
+     *     {@link Storage#PRIVATE})
+     * @rule use-after-close
      */
     public final void copyTo(MemorySegment target) {
         ScalarBuffers.copyOut(view, target);
@@ -123,7 +170,13 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
         return view.label();
     }
 
-    /** Names this buffer or view in messages. A buffer that is no view also gets the name in captures. */
+    /**
+     * Names this buffer or view in messages. A buffer that is no view also gets the name in captures.
+     *
+     * @param label any text
+     * @metal MTLResource setLabel:
+     * @rule use-after-close
+     */
     public final void setLabel(String label) {
         view.setLabel(label);
     }
@@ -133,7 +186,14 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
         return view.allocation.storage;
     }
 
-    /** {@return a loan of the buffer's own memory, for reading and writing with no copy} It counts as a write, and private storage has none to lend. */
+    /**
+     * {@return a loan of the buffer's own memory, for reading and writing with no copy} It counts as a write, and
+     * private storage has none to lend.
+     *
+     * @metal MTLBuffer contents
+     * @metal MTLBlitCommandEncoder synchronizeResource: (with {@link Storage#MANAGED})
+     * @rule private-buffer-contents host-write-before-commit use-after-close
+     */
     public final HostAccess access() {
         return new HostAccess(view);
     }
@@ -141,6 +201,9 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
     /**
      * Frees the memory once no recorded or running work and no loan uses it. Closing a view ends only the view and the
      * views of it.
+     *
+     * @metal MTLResource makeAliasable (for a resource of an automatic heap)
+     * @metal NSObject retainCount (for mapped or wrapped memory, to see when Metal has let go)
      */
     @Override
     public final void close() {
@@ -158,34 +221,65 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
             super(view);
         }
 
+        /** @rule {@link DeviceBuffer#slice} */
         @Override
         public OfFloat slice(long from, long count) {
             return new OfFloat(view.slice(from, count));
         }
 
-        /** {@return the element at an index} */
+        /**
+         * {@return the element at an index}
+         *
+         * @param index counted in elements, from 0
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public float get(long index) {
             return ScalarBuffers.getFloat(view, index);
         }
 
-        /** Replaces the element at an index. */
+        /**
+         * Replaces the element at an index.
+         *
+         * @param index counted in elements, from 0
+         * @param value the new element
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void set(long index, float value) {
             ScalarBuffers.setFloat(view, index, value);
         }
 
-        /** {@return a copy of all elements} */
+        /**
+         * {@return a copy of all elements}
+         *
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)} array-too-large
+         */
         public float[] toArray() {
             float[] values = new float[view.arrayLength()];
             copyTo(values);
             return values;
         }
 
-        /** Copies an array to the start of the buffer. */
+        /**
+         * Copies an array to the start of the buffer.
+         *
+         * @param source no longer than the buffer
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void copyFrom(float[] source) {
             copyFrom(MemorySegment.ofArray(source));
         }
 
-        /** Fills an array from the start of the buffer. */
+        /**
+         * Fills an array from the start of the buffer.
+         *
+         * @param target no longer than the buffer
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public void copyTo(float[] target) {
             copyTo(MemorySegment.ofArray(target));
         }
@@ -197,34 +291,65 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
             super(view);
         }
 
+        /** @rule {@link DeviceBuffer#slice} */
         @Override
         public OfHalf slice(long from, long count) {
             return new OfHalf(view.slice(from, count));
         }
 
-        /** {@return the element at an index} */
+        /**
+         * {@return the element at an index}
+         *
+         * @param index counted in elements, from 0
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public float get(long index) {
             return ScalarBuffers.getFloat(view, index);
         }
 
-        /** Replaces the element at an index. */
+        /**
+         * Replaces the element at an index.
+         *
+         * @param index counted in elements, from 0
+         * @param value the new element
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void set(long index, float value) {
             ScalarBuffers.setFloat(view, index, value);
         }
 
-        /** {@return a copy of all elements} */
+        /**
+         * {@return a copy of all elements}
+         *
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)} array-too-large
+         */
         public float[] toArray() {
             float[] values = new float[view.arrayLength()];
             copyTo(values);
             return values;
         }
 
-        /** Copies an array to the start of the buffer. */
+        /**
+         * Copies an array to the start of the buffer.
+         *
+         * @param source no longer than the buffer
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void copyFrom(float[] source) {
             ScalarBuffers.narrowIn(view, source);
         }
 
-        /** Fills an array from the start of the buffer. */
+        /**
+         * Fills an array from the start of the buffer.
+         *
+         * @param target no longer than the buffer
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public void copyTo(float[] target) {
             ScalarBuffers.widenOut(view, target);
         }
@@ -236,34 +361,65 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
             super(view);
         }
 
+        /** @rule {@link DeviceBuffer#slice} */
         @Override
         public OfBFloat slice(long from, long count) {
             return new OfBFloat(view.slice(from, count));
         }
 
-        /** {@return the element at an index} */
+        /**
+         * {@return the element at an index}
+         *
+         * @param index counted in elements, from 0
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public float get(long index) {
             return ScalarBuffers.getFloat(view, index);
         }
 
-        /** Replaces the element at an index. */
+        /**
+         * Replaces the element at an index.
+         *
+         * @param index counted in elements, from 0
+         * @param value the new element
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void set(long index, float value) {
             ScalarBuffers.setFloat(view, index, value);
         }
 
-        /** {@return a copy of all elements} */
+        /**
+         * {@return a copy of all elements}
+         *
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)} array-too-large
+         */
         public float[] toArray() {
             float[] values = new float[view.arrayLength()];
             copyTo(values);
             return values;
         }
 
-        /** Copies an array to the start of the buffer. */
+        /**
+         * Copies an array to the start of the buffer.
+         *
+         * @param source no longer than the buffer
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void copyFrom(float[] source) {
             ScalarBuffers.narrowIn(view, source);
         }
 
-        /** Fills an array from the start of the buffer. */
+        /**
+         * Fills an array from the start of the buffer.
+         *
+         * @param target no longer than the buffer
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public void copyTo(float[] target) {
             ScalarBuffers.widenOut(view, target);
         }
@@ -275,34 +431,65 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
             super(view);
         }
 
+        /** @rule {@link DeviceBuffer#slice} */
         @Override
         public OfByte slice(long from, long count) {
             return new OfByte(view.slice(from, count));
         }
 
-        /** {@return the element at an index} */
+        /**
+         * {@return the element at an index}
+         *
+         * @param index counted in elements, from 0
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public byte get(long index) {
             return (byte) ScalarBuffers.get(view, index);
         }
 
-        /** Replaces the element at an index. */
+        /**
+         * Replaces the element at an index.
+         *
+         * @param index counted in elements, from 0
+         * @param value the new element
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void set(long index, byte value) {
             ScalarBuffers.set(view, index, value);
         }
 
-        /** {@return a copy of all elements} */
+        /**
+         * {@return a copy of all elements}
+         *
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)} array-too-large
+         */
         public byte[] toArray() {
             byte[] values = new byte[view.arrayLength()];
             copyTo(values);
             return values;
         }
 
-        /** Copies an array to the start of the buffer. */
+        /**
+         * Copies an array to the start of the buffer.
+         *
+         * @param source no longer than the buffer
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void copyFrom(byte[] source) {
             copyFrom(MemorySegment.ofArray(source));
         }
 
-        /** Fills an array from the start of the buffer. */
+        /**
+         * Fills an array from the start of the buffer.
+         *
+         * @param target no longer than the buffer
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public void copyTo(byte[] target) {
             copyTo(MemorySegment.ofArray(target));
         }
@@ -314,34 +501,65 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
             super(view);
         }
 
+        /** @rule {@link DeviceBuffer#slice} */
         @Override
         public OfShort slice(long from, long count) {
             return new OfShort(view.slice(from, count));
         }
 
-        /** {@return the element at an index} */
+        /**
+         * {@return the element at an index}
+         *
+         * @param index counted in elements, from 0
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public short get(long index) {
             return (short) ScalarBuffers.get(view, index);
         }
 
-        /** Replaces the element at an index. */
+        /**
+         * Replaces the element at an index.
+         *
+         * @param index counted in elements, from 0
+         * @param value the new element
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void set(long index, short value) {
             ScalarBuffers.set(view, index, value);
         }
 
-        /** {@return a copy of all elements} */
+        /**
+         * {@return a copy of all elements}
+         *
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)} array-too-large
+         */
         public short[] toArray() {
             short[] values = new short[view.arrayLength()];
             copyTo(values);
             return values;
         }
 
-        /** Copies an array to the start of the buffer. */
+        /**
+         * Copies an array to the start of the buffer.
+         *
+         * @param source no longer than the buffer
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void copyFrom(short[] source) {
             copyFrom(MemorySegment.ofArray(source));
         }
 
-        /** Fills an array from the start of the buffer. */
+        /**
+         * Fills an array from the start of the buffer.
+         *
+         * @param target no longer than the buffer
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public void copyTo(short[] target) {
             copyTo(MemorySegment.ofArray(target));
         }
@@ -353,34 +571,65 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
             super(view);
         }
 
+        /** @rule {@link DeviceBuffer#slice} */
         @Override
         public OfInt slice(long from, long count) {
             return new OfInt(view.slice(from, count));
         }
 
-        /** {@return the element at an index} */
+        /**
+         * {@return the element at an index}
+         *
+         * @param index counted in elements, from 0
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public int get(long index) {
             return (int) ScalarBuffers.get(view, index);
         }
 
-        /** Replaces the element at an index. */
+        /**
+         * Replaces the element at an index.
+         *
+         * @param index counted in elements, from 0
+         * @param value the new element
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void set(long index, int value) {
             ScalarBuffers.set(view, index, value);
         }
 
-        /** {@return a copy of all elements} */
+        /**
+         * {@return a copy of all elements}
+         *
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)} array-too-large
+         */
         public int[] toArray() {
             int[] values = new int[view.arrayLength()];
             copyTo(values);
             return values;
         }
 
-        /** Copies an array to the start of the buffer. */
+        /**
+         * Copies an array to the start of the buffer.
+         *
+         * @param source no longer than the buffer
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void copyFrom(int[] source) {
             copyFrom(MemorySegment.ofArray(source));
         }
 
-        /** Fills an array from the start of the buffer. */
+        /**
+         * Fills an array from the start of the buffer.
+         *
+         * @param target no longer than the buffer
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public void copyTo(int[] target) {
             copyTo(MemorySegment.ofArray(target));
         }
@@ -392,34 +641,65 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
             super(view);
         }
 
+        /** @rule {@link DeviceBuffer#slice} */
         @Override
         public OfLong slice(long from, long count) {
             return new OfLong(view.slice(from, count));
         }
 
-        /** {@return the element at an index} */
+        /**
+         * {@return the element at an index}
+         *
+         * @param index counted in elements, from 0
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public long get(long index) {
             return ScalarBuffers.get(view, index);
         }
 
-        /** Replaces the element at an index. */
+        /**
+         * Replaces the element at an index.
+         *
+         * @param index counted in elements, from 0
+         * @param value the new element
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void set(long index, long value) {
             ScalarBuffers.set(view, index, value);
         }
 
-        /** {@return a copy of all elements} */
+        /**
+         * {@return a copy of all elements}
+         *
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)} array-too-large
+         */
         public long[] toArray() {
             long[] values = new long[view.arrayLength()];
             copyTo(values);
             return values;
         }
 
-        /** Copies an array to the start of the buffer. */
+        /**
+         * Copies an array to the start of the buffer.
+         *
+         * @param source no longer than the buffer
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void copyFrom(long[] source) {
             copyFrom(MemorySegment.ofArray(source));
         }
 
-        /** Fills an array from the start of the buffer. */
+        /**
+         * Fills an array from the start of the buffer.
+         *
+         * @param target no longer than the buffer
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public void copyTo(long[] target) {
             copyTo(MemorySegment.ofArray(target));
         }
@@ -431,34 +711,65 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
             super(view);
         }
 
+        /** @rule {@link DeviceBuffer#slice} */
         @Override
         public OfBoolean slice(long from, long count) {
             return new OfBoolean(view.slice(from, count));
         }
 
-        /** {@return the element at an index} */
+        /**
+         * {@return the element at an index}
+         *
+         * @param index counted in elements, from 0
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public boolean get(long index) {
             return ScalarBuffers.get(view, index) != 0;
         }
 
-        /** Replaces the element at an index. */
+        /**
+         * Replaces the element at an index.
+         *
+         * @param index counted in elements, from 0
+         * @param value the new element
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void set(long index, boolean value) {
             ScalarBuffers.set(view, index, value ? 1 : 0);
         }
 
-        /** {@return a copy of all elements} */
+        /**
+         * {@return a copy of all elements}
+         *
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)} array-too-large
+         */
         public boolean[] toArray() {
             boolean[] values = new boolean[view.arrayLength()];
             copyTo(values);
             return values;
         }
 
-        /** Copies an array to the start of the buffer. */
+        /**
+         * Copies an array to the start of the buffer.
+         *
+         * @param source no longer than the buffer
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)}
+         */
         public void copyFrom(boolean[] source) {
             ScalarBuffers.copyIn(view, source);
         }
 
-        /** Fills an array from the start of the buffer. */
+        /**
+         * Fills an array from the start of the buffer.
+         *
+         * @param target no longer than the buffer
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public void copyTo(boolean[] target) {
             ScalarBuffers.copyOut(view, target);
         }
@@ -477,27 +788,52 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
             this.type = type;
         }
 
+        /** @rule {@link DeviceBuffer#slice} */
         @Override
         public Of<T> slice(long from, long count) {
             return new Of<>(view.slice(from, count), type);
         }
 
-        /** {@return the element at an index} */
+        /**
+         * {@return the element at an index}
+         *
+         * @param index counted in elements, from 0
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)}
+         */
         public T get(long index) {
             return ElementBuffers.read(view, type, view.positionOf(index), 1).getFirst();
         }
 
-        /** Replaces the element at an index. */
+        /**
+         * Replaces the element at an index.
+         *
+         * @param index counted in elements, from 0
+         * @param value the new element
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)} value-out-of-range
+         */
         public void set(long index, T value) {
             ElementBuffers.write(view, type, view.positionOf(index), List.of(value));
         }
 
-        /** {@return an unmodifiable copy of all elements} */
+        /**
+         * {@return an unmodifiable copy of all elements}
+         *
+         * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyTo(MemorySegment)} array-too-large
+         */
         public List<T> toList() {
             return Collections.unmodifiableList(ElementBuffers.read(view, type, 0, view.arrayLength()));
         }
 
-        /** Copies a list to the start of the buffer. */
+        /**
+         * Copies a list to the start of the buffer.
+         *
+         * @param source no longer than the buffer
+         * @metal {@link DeviceBuffer#copyFrom(MemorySegment)}
+         * @rule {@link DeviceBuffer#copyFrom(MemorySegment)} value-out-of-range
+         */
         public void copyFrom(List<? extends T> source) {
             ElementBuffers.write(view, type, 0, source);
         }

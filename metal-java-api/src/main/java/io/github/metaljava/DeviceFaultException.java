@@ -6,10 +6,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Submitted work failed. The buffers that it writes may hold anything. The device itself remains usable, except that
  * after a kernel's fault on an NVIDIA GPU the program must be restarted.
+ *
+ * <p>A {@link Submission} of the work throws it. So does the first host access to what the work used, if no one has
+ * seen it yet.
+ *
+ * @metal MTLCommandBuffer error
+ * @metal NSError domain code localizedDescription
  */
 public final class DeviceFaultException extends MetalException {
     private static final long serialVersionUID = 1;
 
+    /** The kernel at fault, or null where that is not known. */
     private final @Nullable String kernel;
 
     DeviceFaultException(String message, @Nullable String kernel, @Nullable Throwable cause) {

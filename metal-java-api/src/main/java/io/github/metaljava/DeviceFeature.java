@@ -35,7 +35,11 @@ public final class DeviceFeature {
                             || device.families().contains(GpuFamily.METAL3))
                     && device.newestLanguage().compareTo(new MslVersion(3, 1)) >= 0);
 
-    /** Host and device share their memory, so {@link Storage#SHARED} costs nothing. */
+    /**
+     * Host and device share their memory, so {@link Storage#SHARED} costs nothing.
+     *
+     * @metal MTLDevice hasUnifiedMemory
+     */
     public static final DeviceFeature UNIFIED_MEMORY = flag("UNIFIED_MEMORY", Capabilities.Flag.UNIFIED_MEMORY);
 
     /** {@link UnsafeInterop#wrap}. Without this, {@link Device#mapFile(Path)} makes a copy. */
@@ -60,14 +64,26 @@ public final class DeviceFeature {
             device -> device.capabilities().macOsMajor() > 0
                     || device.capabilities().has(Capabilities.Flag.READ_WRITE_TEXTURES_TIER_1));
 
-    /** Linear sampling of 32-bit float textures. Without this, its result is undefined. */
+    /**
+     * Linear sampling of 32-bit float textures. Without this, its result is undefined.
+     *
+     * @metal MTLDevice supports32BitFloatFiltering
+     */
     public static final DeviceFeature FLOAT32_FILTERING =
             flag("FLOAT32_FILTERING", Capabilities.Flag.FLOAT32_FILTERING);
 
-    /** Values whose records hold buffers, for structs that hold pointers. */
+    /**
+     * Values whose records hold buffers, for structs that hold pointers.
+     *
+     * @metal MTLDevice argumentBuffersSupport
+     */
     public static final DeviceFeature ARGUMENT_BUFFERS = flag("ARGUMENT_BUFFERS", Capabilities.Flag.DEVICE_ADDRESSES);
 
-    /** Multiplying a {@link MatrixView}. */
+    /**
+     * Multiplying a {@link MatrixView}.
+     *
+     * @metal function MPSSupportsMTLDevice
+     */
     public static final DeviceFeature MATRIX_MULTIPLICATION =
             flag("MATRIX_MULTIPLICATION", Capabilities.Flag.MATRIX_MULTIPLICATION);
 

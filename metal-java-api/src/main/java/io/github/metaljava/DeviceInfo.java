@@ -5,7 +5,12 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What a device is. */
+/**
+ * What a device is.
+ *
+ * @see Device#info
+ * @see Metal#devices
+ */
 public final class DeviceInfo {
     private final String id;
     private final DeviceDescription description;
@@ -20,7 +25,11 @@ public final class DeviceInfo {
         return id;
     }
 
-    /** {@return the name that its maker gave it, such as "Apple M2"} */
+    /**
+     * {@return the name that its maker gave it, such as "Apple M2"}
+     *
+     * @metal MTLDevice name
+     */
     public String name() {
         return description.name();
     }
@@ -29,6 +38,8 @@ public final class DeviceInfo {
      * {@return whether the device has a feature}
      *
      * @param feature the feature to ask about
+     * @metal MTLDevice supportsFamily:
+     * @metal NSProcessInfo processInfo operatingSystemVersion
      */
     public boolean supports(DeviceFeature feature) {
         return feature.isIn(description);
@@ -38,12 +49,18 @@ public final class DeviceInfo {
      * {@return whether a kernel can have {@code access::read_write} to a texture of this format}
      *
      * @param format the format to ask about
+     * @metal MTLDevice readWriteTextureSupport
      */
     public boolean supportsReadWrite(PixelFormat format) {
         return format.allowsReadWrite(description.capabilities());
     }
 
-    /** {@return Metal's GPU families that it supports, such as "Apple7", "Mac2" and "Metal3"} Prefer to ask for a feature. */
+    /**
+     * {@return Metal's GPU families that it supports, such as "Apple7", "Mac2" and "Metal3"} Prefer to ask for a
+     * feature.
+     *
+     * @metal MTLDevice supportsFamily:
+     */
     public List<String> families() {
         return description.families().stream()
                 .sorted()

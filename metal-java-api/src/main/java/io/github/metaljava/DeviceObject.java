@@ -30,6 +30,13 @@ public abstract class DeviceObject implements AutoCloseable {
      * Names this object in messages and, where Metal allows it, in captures.
      *
      * @param label any text
+     * @metal MTLResource setLabel: (of a {@link Texture})
+     * @metal MTLHeap setLabel: (of a {@link Heap})
+     * @metal MTLLibrary setLabel: (of a {@link Library})
+     * @metal MTLCommandQueue setLabel: (of a {@link CommandQueue} or a {@link Graph})
+     * @metal MTLFence setLabel: (of a {@link Fence})
+     * @metal MTLEvent setLabel: (of an {@link Event})
+     * @rule use-after-close
      */
     public final void setLabel(String label) {
         this.label = Labels.apply(device.context, owner, this, backend, label);
@@ -52,7 +59,11 @@ public abstract class DeviceObject implements AutoCloseable {
         return "";
     }
 
-    /** Frees the object once nothing uses it: no recorded or running work, and nothing that was made from it. */
+    /**
+     * Frees the object once nothing uses it: no recorded or running work, and nothing that was made from it.
+     *
+     * @metal MTLResource makeAliasable (for a resource of an automatic heap)
+     */
     @Override
     public final void close() {
         owner.close();

@@ -14,6 +14,8 @@ import java.util.concurrent.TimeUnit;
  * <p>Nothing waits for it for ever by accident. If the work that was to signal a value fails, whatever waits for that
  * value fails too. So does what waits for an event that is closed, once nothing recorded or committed can signal it.
  *
+ * {@snippet class=snippets.Encoding region=events}
+ *
  * @see CommandBuffer#signalEvent
  * @see CommandBuffer#waitForEvent
  */
@@ -35,7 +37,11 @@ public final class Event extends DeviceObject {
         }));
     }
 
-    /** {@return the highest value that the host, or work that has ended well, has signalled} */
+    /**
+     * {@return the highest value that the host, or work that has ended well, has signalled}
+     *
+     * @rule use-after-close
+     */
     public long value() {
         checkUsableOn(device.context);
         return timeline.value;
@@ -45,6 +51,8 @@ public final class Event extends DeviceObject {
      * Raises the value from the host.
      *
      * @param value not below the present one
+     * @metal MTLSharedEvent signaledValue setSignaledValue:
+     * @rule event-value-lowered negative-size use-after-close
      */
     public void signal(long value) {
         Owner held = device.context.retain(owner, this);
@@ -75,6 +83,7 @@ public final class Event extends DeviceObject {
      * @throws DeviceFaultException if the work that was to signal it failed
      * @throws ValidationException if the event is closed, or gets closed with nothing left that could signal it
      * @throws WaitInterruptedException if the thread is interrupted
+     * @rule negative-size use-after-close
      */
     public boolean await(long value, Duration timeout) {
         long nanos = TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(timeout, "timeout"));

@@ -9,6 +9,8 @@ import java.util.concurrent.locks.ReentrantLock;
  * An MPSGraph package that is loaded for one set of input types. Any number of threads may share it, and their runs
  * take turns.
  *
+ * {@snippet class=snippets.AppleOnly region=graph}
+ *
  * @see Device#loadGraph
  */
 public final class Graph extends DeviceObject {
@@ -37,7 +39,11 @@ public final class Graph extends DeviceObject {
         return inputTypes;
     }
 
-    /** {@return the types of the results, in the package's order} */
+    /**
+     * {@return the types of the results, in the package's order}
+     *
+     * @metal MPSGraphExecutable getOutputTypesWithDevice:inputTypes:compilationDescriptor:
+     */
     public List<TensorType> outputTypes() {
         return outputTypes;
     }
@@ -50,6 +56,14 @@ public final class Graph extends DeviceObject {
      * @param outputs the same for each output type. An output may overlap an input
      * @throws ValidationException if a buffer does not fit its type
      * @throws DeviceFaultException if the graph fails, or earlier work on its buffers has failed
+     * @throws WaitInterruptedException if the thread is interrupted before the graph starts
+     * @metal MPSGraphExecutable encodeToCommandBuffer:inputsArray:resultsArray:executionDescriptor:
+     * @metal MPSGraphTensorData initWithMTLBuffer:shape:dataType:rowBytes:
+     * @metal MPSCommandBuffer commandBufferWithCommandBuffer:
+     * @metal MTLCommandQueue commandBuffer
+     * @metal MTLCommandBuffer commit
+     * @rule argument-count-mismatch element-type-mismatch ndarray-buffer-too-small read-only-buffer-written
+     *     host-write-before-commit use-after-close wrong-device
      */
     public void run(List<? extends DeviceBuffer> inputs, List<? extends DeviceBuffer> outputs) {
         Owner held = device.context.retain(owner, this);

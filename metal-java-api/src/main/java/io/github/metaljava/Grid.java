@@ -3,7 +3,15 @@ package io.github.metaljava;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The threads of one dispatch, in one to three dimensions. Immutable. */
+/**
+ * The threads of one dispatch, in one to three dimensions. Immutable.
+ *
+ * <p>A grid counts either threads or whole threadgroups. For a grid of threads the library picks a group size, unless
+ * the kernel has a {@code threadgroup} parameter. Choose one yourself also if the kernel's own threadgroup arrays
+ * assume one, which the library cannot tell.
+ *
+ * {@snippet class=snippets.Running region=grids}
+ */
 public final class Grid {
     final boolean countsGroups;
     final long x;
@@ -42,6 +50,7 @@ public final class Grid {
      * {@return a grid of exactly so many threads} The groups at the far edges may be smaller than the others.
      *
      * @param x the width
+     * @rule negative-size
      */
     public static Grid threads(long x) {
         return threads(x, 1, 1);
@@ -52,6 +61,7 @@ public final class Grid {
      *
      * @param x the width
      * @param y the height
+     * @rule negative-size
      */
     public static Grid threads(long x, long y) {
         return threads(x, y, 1);
@@ -63,6 +73,7 @@ public final class Grid {
      * @param x the width
      * @param y the height
      * @param z the depth
+     * @rule negative-size
      */
     public static Grid threads(long x, long y, long z) {
         return new Grid(false, null, x, y, z, 0, 0, 0);
@@ -72,6 +83,7 @@ public final class Grid {
      * {@return a grid of so many whole threadgroups} It needs a {@link #groupSize(int)}.
      *
      * @param x the width
+     * @rule negative-size
      */
     public static Grid groups(long x) {
         return groups(x, 1, 1);
@@ -82,6 +94,7 @@ public final class Grid {
      *
      * @param x the width
      * @param y the height
+     * @rule negative-size
      */
     public static Grid groups(long x, long y) {
         return groups(x, y, 1);
@@ -93,6 +106,7 @@ public final class Grid {
      * @param x the width
      * @param y the height
      * @param z the depth
+     * @rule negative-size
      */
     public static Grid groups(long x, long y, long z) {
         return new Grid(true, null, x, y, z, 0, 0, 0);
@@ -112,6 +126,7 @@ public final class Grid {
      * {@return this grid, in threadgroups of the given size}
      *
      * @param x the width of a group, in threads
+     * @rule empty-group negative-size
      */
     public Grid groupSize(int x) {
         return groupSize(x, 1, 1);
@@ -122,6 +137,7 @@ public final class Grid {
      *
      * @param x the width of a group, in threads
      * @param y the height of a group, in threads
+     * @rule empty-group negative-size
      */
     public Grid groupSize(int x, int y) {
         return groupSize(x, y, 1);
@@ -133,6 +149,7 @@ public final class Grid {
      * @param x the width of a group, in threads
      * @param y the height of a group, in threads
      * @param z the depth of a group, in threads
+     * @rule empty-group negative-size
      */
     public Grid groupSize(int x, int y, int z) {
         if (Sizes.notNegative(Math.min(x, Math.min(y, z)), "A side of the group") == 0) {

@@ -8,6 +8,11 @@ import java.util.Objects;
 /**
  * A block of memory to make buffers and textures from, which is quicker than allocating each. Its resources outlive it.
  * Work on resources that overlap is ordered by the library, so none needs a fence.
+ *
+ * {@snippet class=snippets.Memory region=heap}
+ *
+ * @see Device#newHeap
+ * @see Device#newPlacementHeap
  */
 public final class Heap extends DeviceObject {
     final BackendHeap backend;
@@ -57,7 +62,11 @@ public final class Heap extends DeviceObject {
         }
     }
 
-    /** {@return the size, which may be more than was asked for} */
+    /**
+     * {@return the size, which may be more than was asked for}
+     *
+     * @metal MTLHeap size
+     */
     public long byteSize() {
         return byteSize;
     }
@@ -65,6 +74,10 @@ public final class Heap extends DeviceObject {
     /**
      * {@return what makes resources wherever an automatic heap has room} If it has none, they throw
      * {@link OutOfDeviceMemoryException}. Closing a resource gives its room back.
+     *
+     * @metal MTLHeap newBufferWithLength:options: newTextureWithDescriptor:
+     * @metal MTLHeap maxAvailableSizeWithAlignment: (for the message, when there is no room)
+     * @rule heap-placement-offset-invalid use-after-close
      */
     public Allocator allocator() {
         return allocator(BackendHeap.AUTOMATIC);
@@ -74,6 +87,8 @@ public final class Heap extends DeviceObject {
      * {@return what makes resources at one place of a placement heap} They may overlap others, and are not cleared.
      *
      * @param offset in bytes: a multiple of the resource's {@link HeapFootprint#alignment()}
+     * @metal MTLHeap newBufferWithLength:options:offset: newTextureWithDescriptor:offset:
+     * @rule {@link #allocator()} negative-size
      */
     public Allocator allocatorAt(long offset) {
         return allocator(Sizes.notNegative(offset, "The offset in a heap"));

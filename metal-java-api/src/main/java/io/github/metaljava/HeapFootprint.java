@@ -2,7 +2,12 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.spi.Footprint;
 
-/** What a buffer or a texture takes in a heap of one device. */
+/**
+ * What a buffer or a texture takes in a heap of one device.
+ *
+ * @see Device#heapFootprint(long, Storage)
+ * @see Device#heapFootprint(TextureDescriptor)
+ */
 public final class HeapFootprint {
     private final Footprint footprint;
 

@@ -11,6 +11,10 @@ import java.util.concurrent.locks.LockSupport;
  * A buffer's memory, lent to the host for a try block. Work that conflicts with it had ended when it was lent. Work that
  * is committed later runs beside it, so wait for that before touching the segment again. With managed
  * storage, the device sees the writes only once the loan has ended, and the lent bytes then replace its own.
+ *
+ * {@snippet class=snippets.Memory region=loan}
+ *
+ * @see DeviceBuffer#access
  */
 public final class HostAccess implements AutoCloseable {
     private final BufferView view;
@@ -85,6 +89,8 @@ public final class HostAccess implements AutoCloseable {
     /**
      * {@return the buffer's bytes, for any thread} Once this or the device is closed, touching the segment throws
      * {@link IllegalStateException}.
+     *
+     * @rule use-after-close
      */
     public MemorySegment segment() {
         if (!loan.isOpen()) {
@@ -93,7 +99,11 @@ public final class HostAccess implements AutoCloseable {
         return segment;
     }
 
-    /** Ends the loan. */
+    /**
+     * Ends the loan.
+     *
+     * @metal MTLBuffer didModifyRange: (with {@link Storage#MANAGED})
+     */
     @Override
     public void close() {
         try {

@@ -5,6 +5,8 @@ import io.github.metaljava.internal.spi.CompileRequest.Checks;
 /**
  * What the CPU device looks for while a kernel runs. A GPU looks for nothing, whichever is chosen. The system property
  * {@code metal.checks} sets the default to {@code none}, {@code standard} or {@code thorough}.
+ *
+ * @see CompileOptions#withChecks
  */
 public final class KernelChecks {
     /** Nothing. A kernel that strays outside its memory can then damage or crash the JVM. */

@@ -4,7 +4,11 @@ import io.github.metaljava.internal.spi.Binding;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One parameter of a kernel that the host binds. Built-in ones, such as the thread's position, are not listed. */
+/**
+ * One parameter of a kernel that the host binds. Built-in ones, such as the thread's position, are not listed.
+ *
+ * @metal MTLBinding isArgument
+ */
 public final class KernelParameter {
     private final Slot slot;
 
@@ -12,47 +16,90 @@ public final class KernelParameter {
         this.slot = slot;
     }
 
-    /** {@return its name in the source} */
+    /**
+     * {@return its name in the source}
+     *
+     * @metal MTLBinding name
+     */
     public String name() {
         return slot.name;
     }
 
-    /** {@return whether it takes a buffer or a value} */
+    /**
+     * {@return whether it takes a buffer or a value}
+     *
+     * @metal MTLBinding type
+     */
     public boolean isBuffer() {
         return slot.isBuffer();
     }
 
-    /** {@return whether it takes threadgroup memory} */
+    /**
+     * {@return whether it takes threadgroup memory}
+     *
+     * @metal MTLBinding type
+     */
     public boolean isThreadgroupMemory() {
         return slot.isThreadgroup();
     }
 
-    /** {@return whether it takes a texture} An array of textures is listed as one parameter for each. */
+    /**
+     * {@return whether it takes a texture} An array of textures is listed as one parameter for each.
+     *
+     * @metal MTLBinding type
+     * @metal MTLTextureBinding arrayLength
+     */
     public boolean isTexture() {
         return slot.kind == Binding.Kind.TEXTURE;
     }
 
-    /** {@return whether it takes a sampler} */
+    /**
+     * {@return whether it takes a sampler}
+     *
+     * @metal MTLBinding type
+     */
     public boolean isSampler() {
         return slot.kind == Binding.Kind.SAMPLER;
     }
 
-    /** {@return the {@code n} of {@code [[buffer(n)]]}, {@code [[texture(n)]]} and so on} */
+    /**
+     * {@return the {@code n} of {@code [[buffer(n)]]}, {@code [[texture(n)]]} and so on}
+     *
+     * @metal MTLBinding index
+     */
     public int index() {
         return slot.index;
     }
 
-    /** {@return whether the compiled kernel touches it} */
+    /**
+     * {@return whether the compiled kernel touches it}
+     *
+     * @metal MTLBinding isUsed
+     * @metal MTLArgument isActive
+     */
     public boolean isUsed() {
         return slot.used;
     }
 
-    /** {@return false for {@code constant} and {@code const device}, which also accept Java values} */
+    /**
+     * {@return false for {@code constant} and {@code const device}, which also accept Java values}
+     *
+     * @metal MTLBinding access
+     */
     public boolean isWritable() {
         return slot.writable;
     }
 
-    /** {@return the type that it points to} For threadgroup memory, Metal tells only the size. */
+    /**
+     * {@return the type that it points to} For threadgroup memory, Metal tells only the size.
+     *
+     * @metal MTLBufferBinding bufferAlignment bufferDataSize bufferDataType bufferStructType bufferPointerType
+     * @metal MTLThreadgroupBinding threadgroupMemoryAlignment threadgroupMemoryDataSize (which a length is checked
+     *     against)
+     * @metal MTLTextureBinding textureType textureDataType isDepthTexture (which a texture is checked against)
+     * @metal MTLPointerType access alignment dataSize elementType elementStructType elementArrayType (which a buffer
+     *     inside a record is checked against)
+     */
     public DataType type() {
         return new DataType(slot.layout, slot.elementBytes);
     }

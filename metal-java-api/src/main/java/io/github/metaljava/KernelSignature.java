@@ -6,7 +6,11 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What a kernel takes. It holds only what Metal's own reflection tells, so it is the same on every device. */
+/**
+ * What a kernel takes. It holds only what Metal's own reflection tells, so it is the same on every device.
+ *
+ * @see ComputePipeline#signature
+ */
 public final class KernelSignature {
     private final String name;
     private final List<KernelParameter> parameters;
@@ -23,12 +27,20 @@ public final class KernelSignature {
         return name;
     }
 
-    /** {@return the parameters in the order in which {@link ComputePipeline#run} takes arguments} */
+    /**
+     * {@return the parameters in the order in which {@link ComputePipeline#run} takes arguments}
+     *
+     * @metal MTLComputePipelineReflection bindings
+     */
     public List<KernelParameter> parameters() {
         return parameters;
     }
 
-    /** {@return the size of the threadgroup variables that the kernel declares itself} */
+    /**
+     * {@return the size of the threadgroup variables that the kernel declares itself}
+     *
+     * @metal MTLComputePipelineState staticThreadgroupMemoryLength
+     */
     public int staticThreadgroupMemoryBytes() {
         return staticThreadgroupMemoryBytes;
     }

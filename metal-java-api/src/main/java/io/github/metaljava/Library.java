@@ -14,7 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Compiled source. Any number of threads may share it, and its pipelines outlive it. */
+/**
+ * Compiled source. Any number of threads may share it, and its pipelines outlive it.
+ *
+ * @see Device#compile(String)
+ * @see Device#load(byte[])
+ */
 public final class Library extends DeviceObject {
     private final BackendLibrary backend;
     private final Program program;
@@ -27,7 +32,12 @@ public final class Library extends DeviceObject {
         this.kernelNames = backend.kernelNames().stream().sorted().toList();
     }
 
-    /** {@return the names of the compute kernels, sorted} */
+    /**
+     * {@return the names of the compute kernels, sorted}
+     *
+     * @metal MTLLibrary functionNames
+     * @metal MTLFunction functionType
+     */
     public List<String> kernelNames() {
         return kernelNames;
     }
@@ -38,6 +48,9 @@ public final class Library extends DeviceObject {
      * @param kernel the kernel's name, or its {@code host_name}
      * @return a new, independent handle
      * @throws CompileException if the device cannot build it
+     * @metal MTLLibrary newFunctionWithName:
+     * @metal MTLDevice newComputePipelineStateWithFunction:options:reflection:error:
+     * @rule function-name-not-found function-constant-missing helper-unavailable use-after-close
      */
     public ComputePipeline pipeline(String kernel) {
         return pipeline(kernel, Map.of());
@@ -46,11 +59,20 @@ public final class Library extends DeviceObject {
     /**
      * Specialises a kernel and builds its pipeline.
      *
+     * {@snippet class=snippets.Compiling region=constants}
+     *
      * @param kernel the kernel's name, or its {@code host_name}
      * @param functionConstants values by name, converted as arguments are. One that only other kernels of this library
      *     use is ignored, and one that none uses is refused
      * @return a new, independent handle
      * @throws CompileException if the device cannot build it
+     * @metal {@link #pipeline(String)}
+     * @metal MTLLibrary newFunctionWithName:constantValues:error: (for function constants)
+     * @metal MTLFunction functionConstantsDictionary (for function constants)
+     * @metal MTLFunctionConstant name index type required (for function constants)
+     * @metal MTLFunctionConstantValues setConstantValue:type:atIndex: (for function constants)
+     * @rule {@link #pipeline(String)} function-constant-name-unknown value-type-mismatch value-out-of-range
+     *     value-fields-mismatch buffer-type-invalid
      */
     public ComputePipeline pipeline(String kernel, Map<String, ?> functionConstants) {
         Objects.requireNonNull(kernel, "kernel");
@@ -101,10 +123,18 @@ public final class Library extends DeviceObject {
      * its kernel's {@link ComputePipeline}, to ask for its limits. If the interface is {@link AutoCloseable}, closing it closes its
      * pipelines.
      *
+     * <p>What the types show is checked here, once. Each call is then checked as {@link ComputePipeline#run} is, and
+     * boxes nothing.
+     *
+     * {@snippet class=snippets.Running region=bind}
+     *
      * @param <T> the interface
      * @param kernels the interface's class
      * @return an implementation that any number of threads may share
      * @throws ValidationException with every mismatch between the methods and the kernels
+     * @throws CompileException if the device cannot build a pipeline
+     * @metal {@link #pipeline(String)}
+     * @rule kernel-interface-mismatch use-after-close
      */
     public <T> T bind(Class<T> kernels) {
         return bind(kernels, MethodHandles.lookup(), Map.of());
@@ -117,6 +147,8 @@ public final class Library extends DeviceObject {
      * @param kernels the interface's class
      * @param lookup {@link MethodHandles#lookup()}, called in that module
      * @return an implementation that any number of threads may share
+     * @metal {@link #bind(Class)}
+     * @rule {@link #bind(Class)}
      */
     public <T> T bind(Class<T> kernels, MethodHandles.Lookup lookup) {
         return bind(kernels, lookup, Map.of());
@@ -130,6 +162,8 @@ public final class Library extends DeviceObject {
      * @param lookup {@link MethodHandles#lookup()}
      * @param functionConstants values by name, for all of the kernels
      * @return an implementation that any number of threads may share
+     * @metal {@link #pipeline(String, Map)}
+     * @rule {@link #bind(Class)}
      */
     public <T> T bind(Class<T> kernels, MethodHandles.Lookup lookup, Map<String, ?> functionConstants) {
         Objects.requireNonNull(kernels, "kernels");

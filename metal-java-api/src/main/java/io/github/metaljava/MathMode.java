@@ -2,7 +2,11 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.spi.CompileRequest;
 
-/** How far the compiler may stray from IEEE 754 to make a kernel faster. */
+/**
+ * How far the compiler may stray from IEEE 754 to make a kernel faster.
+ *
+ * @see CompileOptions#withMathMode
+ */
 public final class MathMode {
     /** Not at all. This is the default here, although it is not Metal's. */
     public static final MathMode SAFE = new MathMode(CompileRequest.FloatMath.SAFE);

@@ -6,6 +6,10 @@ package io.github.metaljava;
  * <p>On a Mac, Metal Performance Shaders multiply them. The types of left, right and result may be float for all, half
  * for all, half and half into float, or float and half into float.
  *
+ * {@snippet class=snippets.Running region=multiply}
+ *
+ * @metal MPSMatrixDescriptor matrixDescriptorWithRows:columns:rowBytes:dataType:
+ * @metal MPSMatrix initWithBuffer:offset:descriptor:
  * @see Batch#multiply(MatrixView, MatrixView, MatrixView)
  * @see CommandBuffer#multiply(MatrixView, MatrixView, MatrixView)
  * @see DeviceFeature#MATRIX_MULTIPLICATION
@@ -42,6 +46,7 @@ public final class MatrixView {
      * @param buffer the elements
      * @param rows how many rows lie there
      * @param columns how many elements each has
+     * @rule matrix-empty
      */
     public static MatrixView of(DeviceBuffer buffer, int rows, int columns) {
         return new MatrixView(buffer.view, rows, columns, columns, 1, 0, false);
@@ -60,6 +65,7 @@ public final class MatrixView {
      * {@return a copy that stands for several matrices, each after the rows of the one before}
      *
      * @param count how many
+     * @rule matrix-empty
      */
     public MatrixView withBatch(int count) {
         return new MatrixView(view, rows, columns, rowStride, count, 0, transposed);
@@ -70,6 +76,7 @@ public final class MatrixView {
      *
      * @param count how many
      * @param elements the distance between the starts of two: a whole number of rows that covers a matrix
+     * @rule matrix-empty matrix-stride-invalid
      */
     public MatrixView withBatch(int count, long elements) {
         if (elements < 1) {

@@ -15,6 +15,8 @@ public final class Metal {
      *
      * @return a new, independent handle
      * @throws NoDeviceException if there is no such device
+     * @metal {@link #open}
+     * @rule {@link #open}
      */
     public static Device defaultDevice() {
         String chosen = System.getProperty("metal.device", "").strip();
@@ -27,12 +29,20 @@ public final class Metal {
      * @param id an id as {@link #devices()} lists it
      * @return a new, independent handle
      * @throws NoDeviceException if there is no such device
+     * @metal {@link #devices}
+     * @metal MTLDevice newCommandQueue (for the device's own queue)
+     * @rule validation-skip-invalid
      */
     public static Device open(String id) {
         return Backends.installed().open(Objects.requireNonNull(id, "id"));
     }
 
-    /** {@return the devices that can be opened, of which there may be none, with Apple's first} */
+    /**
+     * {@return the devices that can be opened, of which there may be none, with Apple's first}
+     *
+     * @metal function MTLCreateSystemDefaultDevice MTLCopyAllDevices
+     * @metal MTLDevice name registryID
+     */
     public static List<DeviceInfo> devices() {
         return Backends.installed().devices();
     }

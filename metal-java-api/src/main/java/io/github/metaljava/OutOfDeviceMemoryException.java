@@ -4,7 +4,10 @@ package io.github.metaljava;
 public final class OutOfDeviceMemoryException extends MetalException {
     private static final long serialVersionUID = 1;
 
+    /** The size that was asked for. */
     private final long requestedBytes;
+
+    /** What the handle held at the time. */
     private final long allocatedBytes;
 
     OutOfDeviceMemoryException(String message, long requestedBytes, long allocatedBytes) {

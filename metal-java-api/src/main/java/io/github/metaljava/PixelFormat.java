@@ -11,6 +11,8 @@ import java.util.Optional;
 /**
  * What a texel holds. A kernel takes {@code UINT} formats as {@code uint} or {@code ushort}, {@code SINT} formats as
  * {@code int} or {@code short}, and all others as {@code float} or {@code half}. It sees sRGB as linear.
+ *
+ * @metal MTLTextureDescriptor setPixelFormat:
  */
 public final class PixelFormat {
     private static final Map<TexelFormat, PixelFormat> ALL = new HashMap<>();

@@ -27,6 +27,7 @@ public final class Region {
      *
      * @param x the first texel
      * @param width how many
+     * @rule negative-size
      */
     public static Region of(int x, int width) {
         return of(x, 0, 0, width, 1, 1);
@@ -39,6 +40,7 @@ public final class Region {
      * @param y the first row
      * @param width how many columns
      * @param height how many rows
+     * @rule negative-size
      */
     public static Region of(int x, int y, int width, int height) {
         return of(x, y, 0, width, height, 1);
@@ -53,6 +55,7 @@ public final class Region {
      * @param width how many columns
      * @param height how many rows
      * @param depth how many slices or layers
+     * @rule negative-size
      */
     public static Region of(int x, int y, int z, int width, int height, int depth) {
         return new Region(x, y, z, width, height, depth);

@@ -4,7 +4,11 @@ import io.github.metaljava.internal.lifetime.Owner;
 import io.github.metaljava.internal.spi.BackendSampler;
 import io.github.metaljava.internal.spi.SamplerState;
 
-/** The argument for a {@code sampler} parameter. */
+/**
+ * The argument for a {@code sampler} parameter.
+ *
+ * @see Device#newSampler
+ */
 public final class Sampler extends DeviceObject {
     final BackendSampler backend;
     final SamplerState state;

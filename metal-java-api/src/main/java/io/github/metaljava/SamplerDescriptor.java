@@ -3,7 +3,13 @@ package io.github.metaljava;
 import io.github.metaljava.internal.spi.SamplerState;
 import org.jspecify.annotations.Nullable;
 
-/** What a sampler is to do. Coordinates run from 0 to 1 and clamp to the edge, unless that is changed. Immutable. */
+/**
+ * What a sampler is to do. Coordinates run from 0 to 1 and clamp to the edge, unless that is changed. Immutable.
+ *
+ * @metal MTLSamplerDescriptor setMinFilter: setMagFilter: setNormalizedCoordinates:
+ * @metal {@link AddressMode}
+ * @see Device#newSampler
+ */
 public final class SamplerDescriptor {
     final SamplerState state;
 
@@ -32,12 +38,17 @@ public final class SamplerDescriptor {
      * {@return a copy with this mode along every axis}
      *
      * @param mode what lies outside the texture
+     * @rule sampler-descriptor-inconsistent
      */
     public SamplerDescriptor withAddressMode(AddressMode mode) {
         return new SamplerDescriptor(state.linear(), mode.addressing, state.normalized());
     }
 
-    /** {@return a copy whose coordinates count texels} Its address mode must be one that clamps. */
+    /**
+     * {@return a copy whose coordinates count texels} Its address mode must be one that clamps.
+     *
+     * @rule sampler-descriptor-inconsistent
+     */
     public SamplerDescriptor withPixelCoordinates() {
         return new SamplerDescriptor(state.linear(), state.addressing(), false);
     }

@@ -2,7 +2,11 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.spi.StorageMode;
 
-/** Where a buffer's bytes live. Its accessors work the same with each. */
+/**
+ * Where a buffer's bytes live. Its accessors work the same with each.
+ *
+ * @see Device#allocator
+ */
 public final class Storage {
     /** One copy for host and device. This is the default, and the best choice with unified memory. */
     public static final Storage SHARED = new Storage(StorageMode.SHARED);

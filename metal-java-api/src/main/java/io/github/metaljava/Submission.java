@@ -6,7 +6,12 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Committed work. It runs to its end whether or not anyone waits. Any number of threads may share it. */
+/**
+ * Committed work. It runs to its end whether or not anyone waits. Any number of threads may share it.
+ *
+ * @see Batch#commit()
+ * @see CommandBuffer#commit()
+ */
 public final class Submission {
     /** The last piece of the command buffer, which ends last and carries the fault of any. */
     private final Work work;
@@ -23,6 +28,7 @@ public final class Submission {
      *
      * @throws DeviceFaultException if it failed
      * @throws WaitInterruptedException if the thread is interrupted before then
+     * @metal MTLCommandBuffer waitUntilCompleted status error
      */
     public void await() {
         work.awaitEnd(Long.MAX_VALUE);
@@ -36,6 +42,7 @@ public final class Submission {
      * @return true if the work has ended, and false if it is still running
      * @throws DeviceFaultException if it failed
      * @throws WaitInterruptedException if the thread is interrupted before then
+     * @metal {@link #await()}
      */
     public boolean await(Duration timeout) {
         if (!work.awaitEnd(TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(timeout, "timeout")))) {
@@ -54,6 +61,8 @@ public final class Submission {
      * {@return a new future that completes when the work ends, or fails with its {@link DeviceFaultException}} Its
      * callbacks may block or throw without harming other work. Cancelling it leaves the work running. A fault that it
      * carries counts as seen.
+     *
+     * @metal {@link #await()}
      */
     public CompletableFuture<Void> toFuture() {
         CompletableFuture<Void> future = new CompletableFuture<>();
@@ -79,6 +88,8 @@ public final class Submission {
      * Waits as {@link #await()} does.
      *
      * @return how long the device spent on the work
+     * @throws DeviceFaultException if the work failed
+     * @metal MTLCommandBuffer GPUStartTime GPUEndTime
      */
     public Duration deviceTime() {
         await();

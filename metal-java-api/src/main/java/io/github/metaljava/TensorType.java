@@ -7,7 +7,11 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The scalar type and shape of a {@link Graph}'s input or output. Its elements lie in row-major order, unpadded. */
+/**
+ * The scalar type and shape of a {@link Graph}'s input or output. Its elements lie in row-major order, unpadded.
+ *
+ * @metal MPSGraphShapedType initWithShape:dataType: shape dataType
+ */
 public final class TensorType {
     /** MPS drops further sides without a word, and counts each in 32 bits. */
     private static final int MOST_SIDES = 16;
@@ -24,6 +28,7 @@ public final class TensorType {
      * @param scalar a scalar of MSL: "float", "half", "bfloat", "bool", "char", "short", "int", "long", or one of the
      *     last four with a "u" in front
      * @param shape up to 16 sides, the slowest first, each from 1 to {@link Integer#MAX_VALUE}; none for one value
+     * @rule tensor-type-invalid
      */
     public static TensorType of(String scalar, long... shape) {
         Objects.requireNonNull(scalar, "scalar");
@@ -46,7 +51,11 @@ public final class TensorType {
         return shape.scalar().toString();
     }
 
-    /** {@return the sides, the slowest first} */
+    /**
+     * {@return the sides, the slowest first}
+     *
+     * @metal NSNumber numberWithLongLong: longLongValue
+     */
     public List<Long> shape() {
         return shape.sides();
     }

@@ -12,6 +12,10 @@ import java.util.function.Consumer;
  *
  * <p>A host access waits for the committed work that conflicts with any part of it, as for a {@link DeviceBuffer}. In
  * memory, texels lie row by row and then slice by slice, in the bits of their {@link PixelFormat}.
+ *
+ * {@snippet class=snippets.Memory region=texture}
+ *
+ * @see Allocator#newTexture
  */
 public final class Texture extends DeviceObject {
 
@@ -42,6 +46,8 @@ public final class Texture extends DeviceObject {
      * Replaces all texels.
      *
      * @param source {@link TextureDescriptor#byteSize()} bytes with no gaps, on the heap or not
+     * @metal MTLBlitCommandEncoder copyFromBuffer:sourceOffset:sourceBytesPerRow:sourceBytesPerImage:sourceSize:toTexture:destinationSlice:destinationLevel:destinationOrigin:
+     * @rule texture-cpu-region-or-stride host-write-before-commit use-after-close
      */
     public void copyFrom(MemorySegment source) {
         copy(Hazards.Access.WRITE, whole(), source);
@@ -53,6 +59,8 @@ public final class Texture extends DeviceObject {
      * @param source the texels of the region, on the heap or not
      * @param bytesPerRow the distance between two rows there: a whole number of texels that covers a row
      * @param region where they go
+     * @metal {@link #copyFrom(MemorySegment)}
+     * @rule {@link #copyFrom(MemorySegment)} negative-size
      */
     public void copyFrom(MemorySegment source, long bytesPerRow, Region region) {
         copy(
@@ -65,6 +73,8 @@ public final class Texture extends DeviceObject {
      * Reads all texels.
      *
      * @param target room for {@link TextureDescriptor#byteSize()} bytes, on the heap or not
+     * @metal MTLBlitCommandEncoder copyFromTexture:sourceSlice:sourceLevel:sourceOrigin:sourceSize:toBuffer:destinationOffset:destinationBytesPerRow:destinationBytesPerImage:
+     * @rule texture-cpu-region-or-stride use-after-close
      */
     public void copyTo(MemorySegment target) {
         copy(Hazards.Access.READ, whole(), target);
@@ -76,6 +86,8 @@ public final class Texture extends DeviceObject {
      * @param target room for the texels of the region, on the heap or not
      * @param bytesPerRow the distance between two rows there: a whole number of texels that covers a row
      * @param region where they come from
+     * @metal {@link #copyTo(MemorySegment)}
+     * @rule {@link #copyTo(MemorySegment)} negative-size
      */
     public void copyTo(MemorySegment target, long bytesPerRow, Region region) {
         copy(

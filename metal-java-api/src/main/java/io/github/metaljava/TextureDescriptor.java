@@ -5,7 +5,13 @@ import io.github.metaljava.internal.spi.TextureShape;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What a texture is to be. Kernels may read, sample and write it, unless that is narrowed. Immutable. */
+/**
+ * What a texture is to be. Kernels may read, sample and write it, unless that is narrowed. Immutable.
+ *
+ * @metal MTLTextureDescriptor setTextureType: setPixelFormat: setWidth: setHeight: setDepth: setArrayLength:
+ *     setResourceOptions: setUsage:
+ * @see Allocator#newTexture
+ */
 public final class TextureDescriptor {
     /** The depth counts the layers of an array. */
     final TextureShape shape;
@@ -41,6 +47,7 @@ public final class TextureDescriptor {
      *
      * @param format what a texel holds
      * @param width in texels
+     * @rule texture-descriptor-inconsistent
      */
     public static TextureDescriptor of1D(PixelFormat format, int width) {
         return of(TextureKind.TEXTURE_1D, format, width, 1, 1);
@@ -52,6 +59,7 @@ public final class TextureDescriptor {
      * @param format what a texel holds
      * @param width in texels
      * @param height in texels
+     * @rule texture-descriptor-inconsistent
      */
     public static TextureDescriptor of2D(PixelFormat format, int width, int height) {
         return of(TextureKind.TEXTURE_2D, format, width, height, 1);
@@ -64,6 +72,7 @@ public final class TextureDescriptor {
      * @param width in texels
      * @param height in texels
      * @param layers the length of the array
+     * @rule texture-descriptor-inconsistent
      */
     public static TextureDescriptor of2DArray(PixelFormat format, int width, int height, int layers) {
         return of(TextureKind.TEXTURE_2D_ARRAY, format, width, height, layers);
@@ -76,6 +85,7 @@ public final class TextureDescriptor {
      * @param width in texels
      * @param height in texels
      * @param depth in texels
+     * @rule texture-descriptor-inconsistent
      */
     public static TextureDescriptor of3D(PixelFormat format, int width, int height, int depth) {
         return of(TextureKind.TEXTURE_3D, format, width, height, depth);

@@ -2,7 +2,11 @@ package io.github.metaljava;
 
 import org.jspecify.annotations.Nullable;
 
-/** The argument for a {@code threadgroup} parameter. A dispatch that has one needs a {@link Grid#groupSize(int)}. */
+/**
+ * The argument for a {@code threadgroup} parameter. A dispatch that has one needs a {@link Grid#groupSize(int)}.
+ *
+ * {@snippet class=snippets.Running region=threadgroup}
+ */
 public final class ThreadgroupMemory {
     final long bytes;
 
@@ -14,6 +18,7 @@ public final class ThreadgroupMemory {
      * {@return so much uninitialised memory for each threadgroup}
      *
      * @param bytes the size, which a dispatch rounds up to a multiple of 16
+     * @rule negative-size
      */
     public static ThreadgroupMemory bytes(long bytes) {
         return new ThreadgroupMemory(Sizes.notNegative(bytes, "The size of threadgroup memory"));

@@ -18,6 +18,7 @@ public final class UnsafeInterop {
      * {@return the {@code id<MTLDevice>}}
      *
      * @param device an Apple device
+     * @rule feature-unsupported use-after-close
      */
     public static MemorySegment nativeHandle(Device device) {
         DeviceContext context = device.context;
@@ -28,6 +29,7 @@ public final class UnsafeInterop {
      * {@return the {@code id<MTLBuffer>}, in which the buffer starts at {@link #nativeOffset}}
      *
      * @param buffer a buffer or view of an Apple device
+     * @rule feature-unsupported use-after-close
      */
     public static MemorySegment nativeHandle(DeviceBuffer buffer) {
         Allocation allocation = buffer.view.allocation;
@@ -49,6 +51,7 @@ public final class UnsafeInterop {
      * {@return the {@code id<MTLTexture>}}
      *
      * @param texture a texture of an Apple device
+     * @rule feature-unsupported use-after-close
      */
     public static MemorySegment nativeHandle(Texture texture) {
         return MemorySegment.ofAddress(texture.nativeHandle());
@@ -62,6 +65,9 @@ public final class UnsafeInterop {
      * @param device a device with {@link DeviceFeature#NO_COPY_BUFFERS}
      * @param memory native memory, whose address and size are multiples of {@link DeviceLimits#pageBytes()}
      * @return a buffer, which is read-only if the segment is
+     * @metal MTLDevice newBufferWithBytesNoCopy:length:options:deallocator:
+     * @rule nocopy-pointer-unaligned nocopy-length-unaligned buffer-zero-length buffer-over-max-length
+     *     feature-unsupported use-after-close
      */
     public static DeviceBuffer.OfByte wrap(Device device, MemorySegment memory) {
         return new DeviceBuffer.OfByte(WrappedMemory.wrap(device, Objects.requireNonNull(memory, "memory")));

@@ -1,9 +1,17 @@
 package io.github.metaljava;
 
-/** A call broke a rule. It had no effect, and nothing reached the device. */
+/**
+ * A call broke a rule. It had no effect, and nothing reached the device.
+ *
+ * <p>The message names the kernel, the parameter, the numbers and the mend, and ends with the rule's id. Each method
+ * lists the rules that it enforces.
+ *
+ * @see Rule
+ */
 public final class ValidationException extends MetalException {
     private static final long serialVersionUID = 1;
 
+    /** The id of the rule. */
     private final String ruleId;
 
     ValidationException(Rule rule, String message) {

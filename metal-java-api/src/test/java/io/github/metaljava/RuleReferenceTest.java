@@ -36,10 +36,11 @@ class RuleReferenceTest {
                         TreeMap::new));
     }
 
+    /** The doclet takes both from the text of {@link Rule}, and not from its objects. */
     @Test
     void everyRuleIsListedWithWhetherItCanBeSwitchedOff() throws IOException {
         Map<String, String> listed = new TreeMap<>();
-        rows("rules.md").forEach((id, cells) -> listed.put(id, cells.getLast()));
+        rows("rules.md").forEach((id, cells) -> listed.put(id, cells.get(1)));
         Map<String, String> actual = new TreeMap<>();
         Rule.all().forEach(rule -> actual.put(rule.id(), rule.canBeSkipped() ? "yes" : "no"));
         assertEquals(actual, listed);

@@ -2,13 +2,18 @@ package io.github.metaljava;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.lang.model.element.ExecutableElement;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -38,15 +43,36 @@ class RulesTest {
                         .toList());
     }
 
+    @Test
+    void theJavadocOfTheMethodThatRefusesNamesTheRule() throws IOException {
+        RuleTags tags = new RuleTags();
+        Set<String> untagged = new TreeSet<>();
+        for (Boundary boundary : Boundaries.all()) {
+            try (Bench bench = new Bench(firstMac(boundary), "")) {
+                ValidationException refusal = assertThrows(
+                        ValidationException.class, () -> boundary.refused().accept(bench));
+                ExecutableElement method = tags.methodThatThrew(refusal);
+                if (!tags.of(method).contains(boundary.rule())) {
+                    untagged.add(method.getEnclosingElement() + "." + method + " lacks @rule " + boundary.rule());
+                }
+            }
+        }
+        assertEquals(Set.of(), untagged);
+    }
+
+    private static FakeGpu.Mac firstMac(Boundary boundary) {
+        return Arrays.stream(FakeGpu.Mac.values())
+                .filter(boundary.applies())
+                .findFirst()
+                .orElseThrow();
+    }
+
     @TestFactory
     Stream<DynamicTest> aRuleThatIsSwitchedOffNoLongerRefusesItsMistakes() {
         return Boundaries.all().stream()
                 .filter(boundary -> Rule.byId(boundary.rule()).orElseThrow().canBeSkipped())
                 .map(boundary -> DynamicTest.dynamicTest(boundary.rule() + ", " + boundary.name(), () -> {
-                    FakeGpu.Mac mac = Arrays.stream(FakeGpu.Mac.values())
-                            .filter(boundary.applies())
-                            .findFirst()
-                            .orElseThrow();
+                    FakeGpu.Mac mac = firstMac(boundary);
                     assertNotEquals(Optional.of(boundary.rule()), refusal(mac, boundary.rule(), boundary.refused()));
                 }));
     }

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * <p>A {@link Device} parameter gets a new handle, which is closed after the test. The test's {@code @BeforeEach} and
  * {@code @AfterEach} methods can take the same handle. With no device at all the test fails, so that a broken setup does not
  * pass for a green build.
+ *
+ * {@snippet class=snippets.TwiceTest region=test}
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

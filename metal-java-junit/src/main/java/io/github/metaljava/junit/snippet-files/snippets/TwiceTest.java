@@ -1,0 +1,29 @@
+package snippets;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import io.github.metaljava.ComputePipeline;
+import io.github.metaljava.Device;
+import io.github.metaljava.DeviceBuffer;
+import io.github.metaljava.Grid;
+import io.github.metaljava.junit.DeviceTest;
+
+/** The Javadoc's example of a test. */
+class TwiceTest {
+    private static final String SOURCE = """
+            kernel void twice(device float* x, uint i [[thread_position_in_grid]]) {
+                x[i] *= 2;
+            }
+            """;
+
+    // @start region=test
+    @DeviceTest
+    void doublesEachElement(Device device) {
+        ComputePipeline twice = device.compile(SOURCE).pipeline("twice");
+        try (DeviceBuffer.OfFloat x = device.floatsOf(1, 2, 3)) {
+            twice.run(Grid.threads(3), x);
+            assertArrayEquals(new float[] {2, 4, 6}, x.toArray());
+        }
+    }
+    // @end
+}
