@@ -203,10 +203,10 @@ class TagsTest {
         return method.name.matches("(\\w+Encoder|CommandBuffer|Batch)\\..*");
     }
 
-    /** What is recorded is sent by the commit. */
+    /** What one method binds, a dispatch records and a commit sends. So the methods that record count as one. */
     private static Set<String> sentBy(Method method) {
         return METHODS.stream()
-                .filter(other -> other == method || (records(method) && other.name.equals("CommandBuffer.commit()")))
+                .filter(other -> other == method || (records(method) && records(other)))
                 .flatMap(other -> other.used(BINDINGS).stream())
                 .collect(toSet());
     }
