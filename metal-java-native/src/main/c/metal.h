@@ -427,6 +427,7 @@ MESSAGE(MACOS(13, 0), MTLBindingAccess, MTLBinding, access)
 MESSAGE(MACOS(13, 0), BOOL, MTLBinding, isUsed)
 MESSAGE(MACOS(13, 0), BOOL, MTLBinding, isArgument)
 MESSAGE(MACOS(10, 11), BOOL, MTLArgument, isActive)
+MESSAGE(MACOS(10, 13), NSUInteger, MTLArgument, arrayLength)
 
 MESSAGE(MACOS(13, 0), NSUInteger, MTLBufferBinding, bufferAlignment)
 MESSAGE(MACOS(13, 0), NSUInteger, MTLBufferBinding, bufferDataSize)

@@ -79,14 +79,25 @@ typedef struct {
     const char *name;
     NSUInteger binding_type, index, used, access, in_constant_space, size, alignment;
     const Type *type, *pointer;
-    // Of a texture. An array of textures takes as many indices as it is long.
+    // Of a texture. An array of textures or samplers takes as many indices as it is long.
     NSUInteger texture_type, texture_data_type, array_length;
 } Argument;
+
+enum { MEASURES_THREADS, MEASURES_GROUP, MEASURES_GROUPS };
+
+// A parameter such as a thread's position, and the largest size that its type can hold.
+typedef struct {
+    const char *attribute;
+    NSUInteger measure;
+    MTLSize largest;
+} BuiltIn;
 
 typedef struct {
     Answer answer;
     NSUInteger max_threads, simd_width, static_threadgroup_bytes, count;
     const Argument *arguments;
+    NSUInteger built_in_count;
+    const BuiltIn *built_ins;
 } Kernel;
 
 typedef struct {

@@ -37,7 +37,7 @@ METHOD(MTLArgument, NSUInteger, "bufferAlignment") {
 }
 
 METHOD(MTLArgument, NSUInteger, "bufferDataSize") {
-    return is_a(self, MTLBindingTypeBuffer, _cmd) ? self->argument->size : 0;
+    return is_a(self, MTLBindingTypeBuffer, _cmd) ? buffer_data_size(self) : 0;
 }
 
 METHOD(MTLArgument, NSUInteger, "bufferDataType") {

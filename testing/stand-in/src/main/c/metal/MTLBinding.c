@@ -8,8 +8,10 @@ static bool has_broken_is_used(void) {
     return macos_version < MACOS(14, 0);
 }
 
+// Metal's bindings are MTLArguments too. Only what the protocols cannot tell is answered that way here.
 static const Method *borrow(SEL selector) {
-    bool is_borrowed = has_broken_is_used() && strcmp(selector->name, "isActive") == 0;
+    bool is_borrowed = strcmp(selector->name, "arrayLength") == 0 ||
+                       (has_broken_is_used() && strcmp(selector->name, "isActive") == 0);
     return is_borrowed ? MTLArgument_class.methods[false][selector->number] : nullptr;
 }
 
@@ -42,6 +44,11 @@ NSUInteger buffer_alignment(const View *binding) {
     return __builtin_elementwise_max(own, device->gpu->limits.constant_alignment);
 }
 
+// Void has all ones.
+NSUInteger buffer_data_size(const View *binding) {
+    return binding->argument->size ? binding->argument->size : ~0UL;
+}
+
 static Class *class_for(const Argument *argument) {
     switch (argument->binding_type) {
         case MTLBindingTypeBuffer: return &MTLBufferBinding_class;
@@ -53,6 +60,7 @@ static Class *class_for(const Argument *argument) {
 
 METHOD(MTLComputePipelineReflection, id, "bindings") {
     const Kernel *kernel = self->pipeline->kernel;
+    if (!kernel->count) return nullptr;
     bool is_old = strikes(BINDINGS_AS_ARGUMENTS);
     NSArray *bindings = array_new();
     for (size_t i = 0; i < kernel->count; i++) {
@@ -93,7 +101,7 @@ METHOD(MTLBufferBinding, NSUInteger, "bufferAlignment") {
 }
 
 METHOD(MTLBufferBinding, NSUInteger, "bufferDataSize") {
-    return self->argument->size;
+    return buffer_data_size(self);
 }
 
 METHOD(MTLBufferBinding, NSUInteger, "bufferDataType") {

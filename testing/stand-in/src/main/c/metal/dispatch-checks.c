@@ -1,6 +1,5 @@
 #include "bindings.h"
 
-enum { MAX_ELEMENT_ALIGNMENT = 16 };
 static constexpr NSUInteger MAX_THREADS_PER_SIDE = 0xFFFFFFFF;
 
 #define SIZE_FORMAT "%lu x %lu x %lu"
@@ -38,9 +37,26 @@ static bool grid_fits(const MTLDevice *device, MTLSize grid, MTLSize group, bool
            violation("non-uniform-dispatch-unsupported", "\"%s\" lacks dispatchThreads", device->gpu->name);
 }
 
+// The validation layer counts whole groups, also where the last ones are smaller.
+static bool built_ins_suit(const Kernel *kernel, MTLSize grid, MTLSize group, bool counts_groups) {
+    MTLSize unit = counts_groups ? (MTLSize){1, 1, 1} : group;
+    MTLSize groups = {(grid.width + unit.width - 1) / unit.width, (grid.height + unit.height - 1) / unit.height,
+                      (grid.depth + unit.depth - 1) / unit.depth};
+    const MTLSize sizes[] = {
+        [MEASURES_THREADS] = {groups.width * group.width, groups.height * group.height, groups.depth * group.depth},
+        [MEASURES_GROUP] = group,
+        [MEASURES_GROUPS] = groups};
+    for (const BuiltIn *each = kernel->built_ins; each < kernel->built_ins + kernel->built_in_count; each++) {
+        MTLSize size = sizes[each->measure], largest = each->largest;
+        if (size.width <= largest.width && size.height <= largest.height && size.depth <= largest.depth) continue;
+        return violation("built-in-type-too-small", "the type of [[%s]] cannot hold " SIZE_FORMAT, each->attribute,
+                         SIDES(size));
+    }
+    return true;
+}
+
 static bool is_aligned(const Argument *argument, NSUInteger offset, const Limits *limits) {
     NSUInteger alignment = argument->alignment ? argument->alignment : 1;
-    if (alignment > MAX_ELEMENT_ALIGNMENT) alignment = MAX_ELEMENT_ALIGNMENT;
     if (argument->in_constant_space && alignment < limits->constant_alignment) alignment = limits->constant_alignment;
     return offset % alignment == 0 ||
            violation(argument->in_constant_space ? "constant-offset-misaligned" : "device-offset-misaligned",
@@ -111,6 +127,14 @@ static bool textures_suit(const Argument *argument, const Bindings *bindings) {
     return true;
 }
 
+static bool samplers_are_bound(const Argument *argument, const Bindings *bindings) {
+    for (size_t index = argument->index; index < argument->index + argument->array_length; index++) {
+        if (index < SAMPLER_TABLE_SIZE && bindings->samplers[index]) continue;
+        return violation("sampler-binding-missing", "%s needs sampler %lu", argument->name, index);
+    }
+    return true;
+}
+
 static bool is_satisfied(const Argument *argument, const Bindings *bindings, const Limits *limits) {
     if (argument->index < TABLE_SIZE && argument->binding_type == MTLBindingTypeBuffer) {
         return buffer_suits(argument, &bindings->buffers[argument->index], limits);
@@ -119,10 +143,7 @@ static bool is_satisfied(const Argument *argument, const Bindings *bindings, con
         return threadgroup_memory_suits(argument, bindings->threadgroup_lengths[argument->index]);
     }
     if (argument->binding_type == MTLBindingTypeTexture) return textures_suit(argument, bindings);
-    if (argument->binding_type == MTLBindingTypeSampler) {
-        return (argument->index < SAMPLER_TABLE_SIZE && bindings->samplers[argument->index]) ||
-               violation("sampler-binding-missing", "%s is not bound", argument->name);
-    }
+    if (argument->binding_type == MTLBindingTypeSampler) return samplers_are_bound(argument, bindings);
     return violation("not-modelled", "%s is of a kind that the encoder cannot bind", argument->name);
 }
 
@@ -133,6 +154,7 @@ bool may_dispatch(const Bindings *bindings, MTLSize grid, MTLSize group, bool co
     const Limits *limits = &device->gpu->limits;
     const Kernel *kernel = pipeline->kernel;
     if (!group_fits(pipeline, group) || !grid_fits(device, grid, group, counts_groups)) return false;
+    if (!built_ins_suit(kernel, grid, group, counts_groups)) return false;
     for (const Argument *argument = kernel->arguments; argument < kernel->arguments + kernel->count; argument++) {
         if (argument->used && !is_satisfied(argument, bindings, limits)) return false;
     }

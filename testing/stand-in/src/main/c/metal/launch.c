@@ -72,12 +72,11 @@ static void list_operands(const Bindings *bindings, Block *operands) {
             for (size_t i = index; i < index + argument->array_length; i++) {
                 APPEND(operands, Operand) = (Operand){TEXTURE, i, handle_of(&bindings->textures[i]->base), 0, 0};
             }
+        } else if (argument->binding_type == MTLBindingTypeSampler) {
+            for (size_t i = index; i < index + argument->array_length; i++) {
+                APPEND(operands, Operand) = (Operand){SAMPLER, i, bindings->samplers[i]->allocation->answer.handle, 0, 0};
+            }
         }
-    }
-    // Reflection does not tell how long an array of samplers is.
-    for (size_t i = 0; i < SAMPLER_TABLE_SIZE; i++) {
-        const MTLSamplerState *sampler = bindings->samplers[i];
-        if (sampler) APPEND(operands, Operand) = (Operand){SAMPLER, i, sampler->allocation->answer.handle, 0, 0};
     }
 }
 

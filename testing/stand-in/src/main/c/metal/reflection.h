@@ -25,3 +25,4 @@ id struct_type(const View *origin, const Type *type);
 id argument_pointer_type(const View *binding);
 
 NSUInteger buffer_alignment(const View *binding);
+NSUInteger buffer_data_size(const View *binding);

@@ -54,9 +54,10 @@ public final class KernelParameter {
     }
 
     /**
-     * {@return whether it takes a sampler}
+     * {@return whether it takes a sampler} An array of samplers is listed as one parameter for each.
      *
      * @metal MTLBinding type
+     * @metal MTLArgument arrayLength
      */
     public boolean isSampler() {
         return slot.kind == Binding.Kind.SAMPLER;

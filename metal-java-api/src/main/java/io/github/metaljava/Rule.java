@@ -194,7 +194,7 @@ public final class Rule {
     /** A binding holds at least one element, padding included; an offset lies inside its buffer. */
     static final Rule BINDING_SMALLER_THAN_ARGUMENT = optional("binding-smaller-than-argument");
 
-    /** An offset or slice starts at a multiple of the element's alignment, or of 16 if that is less. */
+    /** An offset or slice starts at a multiple of the element's alignment. */
     static final Rule DEVICE_OFFSET_MISALIGNED = optional("device-offset-misaligned");
 
     /** A buffer index is from 0 to 30; for {@code setValue}, one that the pipeline has. */

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One parameter of a kernel. */
 final class Slot {
-    /** Metal documents that an offset in device memory never needs more, whatever the type's own alignment. */
-    private static final long MAX_OFFSET_ALIGNMENT = 16;
+    /** That of a {@code float4}. Only 64-bit vectors and {@code alignas} ask for more. */
+    private static final long USUAL_ALIGNMENT = 16;
 
     final String kernel;
     final String name;
@@ -56,19 +56,19 @@ final class Slot {
         this.layout = layout;
         this.hasPointers = layout.hasPointers();
         this.elementBytes = Math.max(1, binding.dataSize());
-        // Intel and AMD GPUs are reported to give the alignment of constant memory in place of the type's own.
+        // Intel and AMD GPUs give the alignment of constant memory in place of the type's own.
         long reported = Long.highestOneBit(Math.max(1, binding.alignment()));
-        boolean ofConstant = !writable
-                && (reported > MAX_OFFSET_ALIGNMENT ? reported > layout.alignment() : reported > elementBytes);
+        boolean ofConstant =
+                !writable && (reported > USUAL_ALIGNMENT ? reported > layout.alignment() : reported > elementBytes);
         this.constantAlignment = ofConstant ? reported : 1;
-        this.alignment = Math.min(ofConstant ? layout.alignment() : reported, MAX_OFFSET_ALIGNMENT);
+        this.alignment = ofConstant ? layout.alignment() : reported;
         this.writers = new ArgumentWriters(layout, binding.dataSize());
     }
 
-    /** Returns the slots of a parameter: one, or one for each texture of an array. */
+    /** Returns the slots of a parameter: one, or one for each texture or sampler of an array. */
     static Stream<Slot> of(String kernel, Binding binding) {
         Layout layout = ReflectedLayouts.of(binding);
-        int count = binding.type() instanceof ReflectedType.Texture texture ? texture.count() : 1;
+        int count = binding.count();
         if (count <= 1) {
             return Stream.of(new Slot(kernel, binding, layout));
         }
@@ -84,7 +84,7 @@ final class Slot {
                                 0,
                                 0,
                                 binding.type()),
-                        layout));
+                        layout.innermost()));
     }
 
     /** Returns a pointer inside this parameter's struct, as if it were a parameter itself. */

@@ -90,14 +90,11 @@ final class TextureTables {
             }
         }
         for (Slot slot : kernel.usedSamplers) {
-            // Reflection gives no length for an array of samplers, so those after the first might belong to it.
-            for (int i = slot.index; i < SAMPLERS; i++) {
-                Sampler sampler = samplers[i];
-                if (sampler != null && sampler != sentSamplers[i] && work.keeps(sampler.owner)) {
-                    work.noteSampler(sampler);
-                    sink.setSampler(i, sampler.backend);
-                    sentSamplers[i] = sampler;
-                }
+            Sampler sampler = Objects.requireNonNull(samplers[slot.index]);
+            if (sampler != sentSamplers[slot.index]) {
+                work.noteSampler(sampler);
+                sink.setSampler(slot.index, sampler.backend);
+                sentSamplers[slot.index] = sampler;
             }
         }
     }

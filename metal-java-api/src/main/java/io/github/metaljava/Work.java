@@ -100,10 +100,6 @@ final class Work implements CommandList {
         }
     }
 
-    boolean keeps(Owner owner) {
-        return kept.containsKey(owner);
-    }
-
     void noteKernel(Kernel kernel) {
         kernels.put(kernel.backend, kernel);
     }

@@ -137,6 +137,8 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
         kernels.put("write", List.of(texture(false, true)));
         kernels.put("update", List.of(texture(true, true)));
         kernels.put("sample", List.of(new Binding(Binding.Kind.SAMPLER, 0, "sampler", true, false, 0, 0, NONE)));
+        ReflectedType pair = new ReflectedType.Array(NONE, 2, 0);
+        kernels.put("blend", List.of(new Binding(Binding.Kind.SAMPLER, 3, "pair", true, false, 0, 0, pair)));
         // How an Intel GPU is reported to reflect "constant uint&".
         kernels.put("lookup", List.of(buffer(0, "table", false, 4, 32, UINT)));
         kernels.put(

@@ -202,12 +202,12 @@ class RecordingTest {
     }
 
     @Test
-    void everySamplerThatMayBelongToAnArrayIsSent() {
+    void theSamplersOfAnArrayAreSentAndNoOthers() {
         bench.encode(
-                "sample",
-                encoder -> IntStream.range(0, 3)
+                "blend",
+                encoder -> IntStream.range(2, 6)
                         .forEach(i -> encoder.setSampler(i, bench.device.newSampler(SamplerDescriptor.nearest()))));
-        assertEquals(List.of("setSampler 0", "setSampler 1", "setSampler 2"), logged("setSampler"));
+        assertEquals(List.of("setSampler 3", "setSampler 4"), logged("setSampler"));
     }
 
     interface Typed {

@@ -67,7 +67,10 @@ final class ArgumentLayout {
                         element.alignment());
             }
             case Struct struct -> placeMembers(struct);
-            default -> new Placed(type, HANDLE_BYTES, HANDLE_BYTES);
+            default -> {
+                long size = type.equals(ReflectedType.ENUM) ? Integer.BYTES : HANDLE_BYTES;
+                yield new Placed(type, size, size);
+            }
         };
     }
 

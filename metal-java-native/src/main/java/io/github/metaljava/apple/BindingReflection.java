@@ -1,5 +1,7 @@
 package io.github.metaljava.apple;
 
+import static io.github.metaljava.apple.bindings.Bindings.MTLArgument_arrayLength;
+import static io.github.metaljava.apple.bindings.Bindings.MTLArgument_arrayLength$address;
 import static io.github.metaljava.apple.bindings.Bindings.MTLArgument_isActive;
 import static io.github.metaljava.apple.bindings.Bindings.MTLArgument_isActive$address;
 import static io.github.metaljava.apple.bindings.Bindings.MTLBindingAccessReadOnly;
@@ -74,26 +76,33 @@ final class BindingReflection {
         long alignment = 0;
         ReflectedType type = new ReflectedType.Opaque(kind.name().toLowerCase(Locale.ROOT));
         if (kind == Kind.BUFFER) {
-            size = MTLBufferBinding_bufferDataSize(binding);
-            alignment = MTLBufferBinding_bufferAlignment(binding);
-            type = TypeReflection.ofBuffer(binding);
+            size = size(MTLBufferBinding_bufferDataSize(binding));
+            alignment = alignment(MTLBufferBinding_bufferAlignment(binding));
+            type = TypeReflection.ofBuffer(binding, size, alignment);
         } else if (kind == Kind.THREADGROUP) {
-            size = MTLThreadgroupBinding_threadgroupMemoryDataSize(binding);
-            alignment = MTLThreadgroupBinding_threadgroupMemoryAlignment(binding);
+            size = size(MTLThreadgroupBinding_threadgroupMemoryDataSize(binding));
+            alignment = alignment(MTLThreadgroupBinding_threadgroupMemoryAlignment(binding));
         } else if (kind == Kind.TEXTURE) {
             type = TextureReflection.read(binding);
+        } else if (kind == Kind.SAMPLER) {
+            type = withLength(binding, type);
         }
-        // The compiler records neither a size nor an alignment for void.
-        boolean sized = size != 0 && isKnown(size);
         return new Binding(
                 kind,
                 index,
                 Foundation.text(MTLBinding_name(binding)),
                 used,
                 MTLBinding_access(binding) != MTLBindingAccessReadOnly(),
-                sized ? size : 0,
-                sized && Long.bitCount(alignment) == 1 ? alignment : 0,
+                size,
+                alignment,
                 type);
+    }
+
+    /** No protocol of a binding tells the length of an array of samplers, but {@code MTLArgument} does. */
+    private static ReflectedType withLength(MemorySegment binding, ReflectedType sampler) {
+        long length =
+                Foundation.responds(binding, MTLArgument_arrayLength$address()) ? MTLArgument_arrayLength(binding) : 1;
+        return length > 1 && isKnown(length) ? new ReflectedType.Array(sampler, length, 0) : sampler;
     }
 
     private static Kind kind(long type) {
@@ -107,6 +116,16 @@ final class BindingReflection {
             return Kind.TEXTURE;
         }
         return type == MTLBindingTypeSampler() ? Kind.SAMPLER : Kind.OTHER;
+    }
+
+    /** Returns 0 for void, which has no size. */
+    static long size(long reflected) {
+        return isKnown(reflected) ? reflected : 0;
+    }
+
+    /** Returns 0 if there is none. Even void has one in the constant memory of an Intel or AMD GPU. */
+    static long alignment(long reflected) {
+        return Long.bitCount(reflected) == 1 ? reflected : 0;
     }
 
     /** Metal marks an index or a size that does not exist with all ones, in 32 bits or in 64. */

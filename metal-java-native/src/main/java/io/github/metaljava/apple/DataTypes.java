@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code MTLDataType}, for the types that have no parts. */
 final class DataTypes {
+    /** {@code MTLDataTypeNone}. */
+    static final ReflectedType VOID = new ReflectedType.Opaque("void");
+
     private static final Map<Long, Numeric> NUMERIC = numericTypes();
 
     private DataTypes() {}
@@ -37,6 +40,9 @@ final class DataTypes {
     }
 
     static ReflectedType leaf(long code) {
+        if (code == MTLDataTypeNone()) {
+            return VOID;
+        }
         Numeric numeric = numeric(code);
         return numeric != null ? numeric : new ReflectedType.Opaque(word(code));
     }
@@ -82,9 +88,6 @@ final class DataTypes {
     }
 
     private static String word(long code) {
-        if (code == MTLDataTypeNone()) {
-            return "void";
-        }
         if (code == MTLDataTypePointer()) {
             return "pointer";
         }

@@ -44,7 +44,7 @@ final class DeviceCapabilities {
                 case FLOAT32_FILTERING -> Foundation.isYes(MTLDevice_supports32BitFloatFiltering(device));
                 // A virtual Apple GPU follows addresses from macOS 15 on (JuliaGPU/Metal.jl, src/initialization.jl).
                 case DEVICE_ADDRESSES ->
-                    virtual && isApple(families)
+                    (virtual && isApple(families))
                             ? macOs.major() >= 15
                             : MTLDevice_argumentBuffersSupport(device) >= MTLArgumentBuffersTier2();
                 // To ask is to load a large framework, so it waits for the first product unless there is doubt.

@@ -50,8 +50,8 @@ final class TypeReflection {
     private TypeReflection() {}
 
     /** Returns the element type of an {@code MTLBufferBinding}. */
-    static ReflectedType ofBuffer(MemorySegment binding) {
-        return ArgumentLayout.complete(new TypeReflection()
+    static ReflectedType ofBuffer(MemorySegment binding, long size, long alignment) {
+        ReflectedType element = new TypeReflection()
                 .read(
                         MTLBufferBinding_bufferDataType(binding),
                         () -> MTLBufferBinding_bufferStructType(binding),
@@ -59,7 +59,12 @@ final class TypeReflection {
                             MemorySegment pointer = MTLBufferBinding_bufferPointerType(binding);
                             return Foundation.isNil(pointer) ? pointer : MTLPointerType_elementArrayType(pointer);
                         },
-                        () -> MemorySegment.NULL));
+                        () -> MemorySegment.NULL);
+        return target(element, size, alignment);
+    }
+
+    private static ReflectedType target(ReflectedType element, long size, long alignment) {
+        return ArgumentLayout.complete(PartialTypes.ofTarget(element, size, alignment));
     }
 
     private ReflectedType read(
@@ -82,11 +87,11 @@ final class TypeReflection {
             members.add(new ReflectedType.Member(
                     Foundation.text(MTLStructMember_name(member)),
                     MTLStructMember_offset(member),
-                    read(
+                    PartialTypes.ofPart(read(
                             MTLStructMember_dataType(member),
                             () -> MTLStructMember_structType(member),
                             () -> MTLStructMember_arrayType(member),
-                            () -> MTLStructMember_pointerType(member))));
+                            () -> MTLStructMember_pointerType(member)))));
         }
         enclosingStructs.remove(type.address());
         return new ReflectedType.Struct(members);
@@ -101,7 +106,8 @@ final class TypeReflection {
                 () -> MTLArrayType_elementStructType(type),
                 () -> MTLArrayType_elementArrayType(type),
                 () -> MTLArrayType_elementPointerType(type));
-        return new ReflectedType.Array(element, MTLArrayType_arrayLength(type), MTLArrayType_stride(type));
+        return new ReflectedType.Array(
+                PartialTypes.ofPart(element), MTLArrayType_arrayLength(type), MTLArrayType_stride(type));
     }
 
     /** Metal does not describe the target of a pointer to a pointer. */
@@ -118,13 +124,12 @@ final class TypeReflection {
                 () -> follow ? MTLPointerType_elementArrayType(type) : MemorySegment.NULL,
                 () -> MemorySegment.NULL);
         pointerDepth--;
-        long size = MTLPointerType_dataSize(type);
-        long alignment = MTLPointerType_alignment(type);
-        boolean sized = size != 0 && BindingReflection.isKnown(size);
+        long size = BindingReflection.size(MTLPointerType_dataSize(type));
+        long alignment = BindingReflection.alignment(MTLPointerType_alignment(type));
         return new ReflectedType.Pointer(
-                ArgumentLayout.complete(element),
+                target(element, size, alignment),
                 MTLPointerType_access(type) != MTLBindingAccessReadOnly(),
-                sized ? size : 0,
-                sized && Long.bitCount(alignment) == 1 ? alignment : 0);
+                size,
+                alignment);
     }
 }

@@ -50,6 +50,12 @@ public final class LayoutComparison {
                 row(java, kernel, difference);
                 compare(firstElement(java, ours), firstElement(kernel, theirs), null);
             }
+        } else if (java.type() instanceof Layout.Array(Layout.Array row, long rows, long _)
+                && kernel.type() instanceof Layout.Array theirs
+                && theirs.length() % (rows * row.length()) == 0) {
+            // Metal gives an array of arrays as one array of all the elements.
+            Layout joined = new Layout.Array(row.element(), rows * row.length(), row.stride());
+            compare(new Layout.Field(java.name(), java.offset(), joined), kernel, known);
         } else {
             row(java, kernel, known == null && !alike(java.type(), kernel.type()) ? typesDiffer() : difference);
         }

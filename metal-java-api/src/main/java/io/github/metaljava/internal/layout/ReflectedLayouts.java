@@ -43,8 +43,18 @@ public final class ReflectedLayouts {
                         pointer.alignment());
             case ReflectedType.Texture texture ->
                 new Layout.Opaque(texture.kind() + "<" + texture.scalar() + ">", 0, 1);
-            case ReflectedType.Opaque(String description) -> new Layout.Opaque(description, room, 1);
+            case ReflectedType.Opaque(String description) ->
+                type.equals(ReflectedType.ENUM)
+                        ? enumeration(room, alignment)
+                        : new Layout.Opaque(description, room, 1);
         };
+    }
+
+    /** An enum is an {@code int} unless it says otherwise, so it counts as one wherever that fits. */
+    private static Layout enumeration(long room, long alignment) {
+        long most = room > 0 ? Math.min(room, alignment) : alignment;
+        return Layout.Numeric.of(
+                most >= Integer.BYTES ? Scalar.INT : most >= Short.BYTES ? Scalar.USHORT : Scalar.UCHAR);
     }
 
     private static Layout struct(List<ReflectedType.Member> members, long room, long alignment) {

@@ -9,6 +9,9 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Works out once how a Java type becomes an MSL type, so that writing a value neither reflects nor boxes. */
@@ -53,6 +56,9 @@ public final class ValueWriters {
         if (!(layout instanceof Layout.Array array)) {
             throw ScalarWriter.mismatch(path, type, layout, "That is no array.");
         }
+        if (dimensions(element) > mostDimensions(array.element(), element)) {
+            return rows(element, array, path);
+        }
         ValueWriter writer = of(element, array.element(), path + "[i]");
         return (value, target, offset, addresses) -> {
             Object[] values = (Object[]) value;
@@ -60,6 +66,53 @@ public final class ValueWriters {
             for (int i = 0; i < values.length; i++) {
                 writer.write(
                         nonNull(values[i], "An element of ", path), target, offset + i * array.stride(), addresses);
+            }
+        };
+    }
+
+    private static int dimensions(Class<?> type) {
+        return type.isArray() ? 1 + dimensions(type.getComponentType()) : 0;
+    }
+
+    /** Returns how many dimensions of a Java array one value of the layout can take. The last may be a vector's. */
+    private static int mostDimensions(Layout layout, Class<?> type) {
+        if (!type.isArray()) {
+            return 0;
+        }
+        if (layout instanceof Layout.Array array) {
+            return 1 + mostDimensions(array.element(), type.getComponentType());
+        }
+        boolean hasScalars =
+                FlatScalars.of(layout).filter(flat -> flat.count() > 1).isPresent();
+        return hasScalars && holdsPrimitives(type) ? 1 : 0;
+    }
+
+    private static boolean holdsPrimitives(Class<?> type) {
+        return type.isArray() ? holdsPrimitives(type.getComponentType()) : type.isPrimitive();
+    }
+
+    /** Metal gives an array of arrays as one array of all the elements, which the rows of a value then share equally. */
+    private ValueWriter rows(Class<?> row, Layout.Array all, String path) {
+        Function<Long, ValueWriter> ofLength =
+                length -> of(row, new Layout.Array(all.element(), length, all.stride()), path + "[i]");
+        // Making one now refuses a wrong type before there is a value.
+        Map<Long, ValueWriter> writers = new ConcurrentHashMap<>(Map.of(all.length(), ofLength.apply(all.length())));
+        return (value, target, offset, addresses) -> {
+            Object[] rows = (Object[]) value;
+            if (rows.length == 0 || all.length() % rows.length != 0) {
+                throw new LayoutException(
+                        LayoutException.Kind.VALUE,
+                        "%s has %s rows, which cannot share the %s elements of %s equally."
+                                .formatted(path, rows.length, all.length(), all));
+            }
+            long length = all.length() / rows.length;
+            ValueWriter writer = writers.computeIfAbsent(length, ofLength);
+            for (int i = 0; i < rows.length; i++) {
+                writer.write(
+                        nonNull(rows[i], "An element of ", path),
+                        target,
+                        offset + i * length * all.stride(),
+                        addresses);
             }
         };
     }

@@ -7,6 +7,9 @@ import java.util.List;
  * is a struct with the one member {@code __s}.
  */
 public sealed interface ReflectedType {
+    /** An integer whose width reflection does not tell. */
+    ReflectedType ENUM = new Opaque("enum");
+
     /** A scalar (1 by 1), a vector (1 column) or a matrix. */
     record Numeric(Scalar scalar, int columns, int rows) implements ReflectedType {}
 
@@ -20,7 +23,7 @@ public sealed interface ReflectedType {
     /** A member of a struct. */
     record Member(String name, long offset, ReflectedType type) {}
 
-    /** An array of fixed length. */
+    /** An array of fixed length. One of several dimensions may come as one of all its elements. */
     record Array(ReflectedType element, long length, long stride) implements ReflectedType {}
 
     /**

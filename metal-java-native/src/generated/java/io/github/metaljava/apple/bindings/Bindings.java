@@ -9074,6 +9074,75 @@ public class Bindings extends Bindings$shared {
         return MTLArgument_isActive_since;
     }
 
+    private static class MTLArgument_arrayLength {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_LONG_LONG,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLArgument_arrayLength");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * NSUInteger MTLArgument_arrayLength(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLArgument_arrayLength$descriptor() {
+        return MTLArgument_arrayLength.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * NSUInteger MTLArgument_arrayLength(id self)
+     * }
+     */
+    public static MethodHandle MTLArgument_arrayLength$handle() {
+        return MTLArgument_arrayLength.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * NSUInteger MTLArgument_arrayLength(id self)
+     * }
+     */
+    public static MemorySegment MTLArgument_arrayLength$address() {
+        return MTLArgument_arrayLength.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * NSUInteger MTLArgument_arrayLength(id self)
+     * }
+     */
+    public static long MTLArgument_arrayLength(MemorySegment self) {
+        var mh$ = MTLArgument_arrayLength.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLArgument_arrayLength", self);
+            }
+            return (long)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLArgument_arrayLength_since = (int)1013L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLArgument_arrayLength_availability.MTLArgument_arrayLength_since = 1013
+     * }
+     */
+    public static int MTLArgument_arrayLength_since() {
+        return MTLArgument_arrayLength_since;
+    }
+
     private static class MTLBufferBinding_bufferAlignment {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Bindings.C_LONG_LONG,

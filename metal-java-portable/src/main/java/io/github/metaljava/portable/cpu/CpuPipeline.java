@@ -55,6 +55,14 @@ public final class CpuPipeline implements BackendPipeline {
                 .collect(Collectors.toUnmodifiableSet());
     }
 
+    /** Returns the parameters that tell a thread where it is, which reflection does not list. */
+    public List<Parameter.Position> positions() {
+        return declaration.parameters().stream()
+                .filter(Parameter.Position.class::isInstance)
+                .map(Parameter.Position.class::cast)
+                .toList();
+    }
+
     @Override
     public List<Binding> bindings() {
         return Stream.concat(

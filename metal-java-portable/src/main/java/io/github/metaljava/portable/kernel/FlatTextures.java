@@ -43,9 +43,12 @@ public record FlatTextures(List<Argument> arguments, Set<TextureFunction> calls,
     /** A parameter, and whether the code touches it. */
     public record Argument(Parameter.Handle handle, boolean used) {
         public Binding binding() {
-            ReflectedType type = handle.type().reflected();
+            HandleType declared = handle.type();
+            ReflectedType type = declared.kind() == Binding.Kind.SAMPLER && declared.count() > 1
+                    ? new ReflectedType.Array(declared.reflected(), declared.count(), 0)
+                    : declared.reflected();
             boolean writable = type instanceof ReflectedType.Texture texture && texture.writable();
-            return new Binding(handle.type().kind(), handle.index(), handle.name(), used, writable, 0, 0, type);
+            return new Binding(declared.kind(), handle.index(), handle.name(), used, writable, 0, 0, type);
         }
     }
 

@@ -7,6 +7,9 @@ import io.github.metaljava.internal.spi.Binding;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.portable.cpu.CpuBackend;
 import io.github.metaljava.portable.cpu.CpuPipeline;
+import io.github.metaljava.portable.msl.Parameter;
+import java.util.ArrayList;
+import java.util.List;
 
 /** All that the stand-in knows of the CPU device beyond the backend interface. */
 final class CpuAccess {
@@ -26,5 +29,22 @@ final class CpuAccess {
     static boolean isInConstantSpace(BackendPipeline pipeline, Binding binding) {
         return binding.kind() == Binding.Kind.BUFFER
                 && ((CpuPipeline) pipeline).constantBufferIndices().contains(binding.index());
+    }
+
+    /** Metal's validation knows these too, and checks that their types can hold the sizes of a dispatch. */
+    static List<BuiltIn> builtIns(BackendPipeline pipeline) {
+        List<BuiltIn> checked = new ArrayList<>();
+        for (Parameter.Position position : ((CpuPipeline) pipeline).positions()) {
+            BuiltIn.Measure measure = switch (position.attribute()) {
+                case THREAD_POSITION_IN_GRID, THREADS_PER_GRID -> BuiltIn.Measure.THREADS;
+                case THREAD_POSITION_IN_THREADGROUP, THREADS_PER_THREADGROUP -> BuiltIn.Measure.GROUP;
+                case THREADGROUP_POSITION_IN_GRID, THREADGROUPS_PER_GRID -> BuiltIn.Measure.GROUPS;
+                default -> null;
+            };
+            if (measure != null) {
+                checked.add(new BuiltIn(position.attribute().toString(), measure, position.type()));
+            }
+        }
+        return checked;
     }
 }

@@ -216,13 +216,17 @@ final class Host {
                     values(handles.get(listHandle, Constants.class).list(), values);
             BackendPipeline pipeline =
                     handles.get(libraryHandle, BackendLibrary.class).newPipeline(Words.textAt(function), given);
+            Reflection reflection = new Reflection(library, words);
+            List<BuiltIn> builtIns = CpuAccess.builtIns(pipeline);
             return new Reply(
                     pipeline,
                     pipeline.maxThreadsPerGroup(),
                     pipeline.simdWidth(),
                     pipeline.staticThreadgroupMemoryBytes(),
                     pipeline.bindings().size(),
-                    new Reflection(library, words).arguments(pipeline));
+                    reflection.arguments(pipeline),
+                    builtIns.size(),
+                    reflection.builtIns(builtIns));
         });
     }
 

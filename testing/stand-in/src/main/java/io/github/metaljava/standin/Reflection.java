@@ -38,7 +38,16 @@ record Reflection(NativeLibrary library, Words words) {
                 shuffled(sorted).stream().flatMap(binding -> Stream.of(argument(pipeline, binding), texture(binding))));
     }
 
+    long builtIns(List<BuiltIn> builtIns) {
+        return words.rows(builtIns.stream().map(each -> new long[] {
+            words.text(each.attribute()), each.measure().ordinal(), each.largest(0), each.largest(1), each.largest(2)
+        }));
+    }
+
     private long[] argument(BackendPipeline pipeline, Binding binding) {
+        // Apple's compiler records a reference to an array as one to its element.
+        ReflectedType element =
+                innermost(binding.type()) instanceof ReflectedType.Numeric number ? number : binding.type();
         return new long[] {
             words.text(binding.name()),
             bindingType(binding.kind()),
@@ -48,9 +57,13 @@ record Reflection(NativeLibrary library, Words words) {
             Words.flag(CpuAccess.isInConstantSpace(pipeline, binding)),
             binding.dataSize(),
             binding.alignment(),
-            type(binding.type()),
-            type(new ReflectedType.Pointer(binding.type(), binding.writable(), binding.dataSize(), binding.alignment()))
+            type(element),
+            type(new ReflectedType.Pointer(element, binding.writable(), binding.dataSize(), binding.alignment()))
         };
+    }
+
+    private static ReflectedType innermost(ReflectedType type) {
+        return type instanceof ReflectedType.Array array ? innermost(array.element()) : type;
     }
 
     private long access(boolean writable) {
@@ -61,10 +74,10 @@ record Reflection(NativeLibrary library, Words words) {
         return texture.readable() ? access(texture.writable()) : library.constant("MTLBindingAccessWriteOnly");
     }
 
-    /** Returns the fields of an {@code Argument} that are about a texture. */
+    /** Returns the fields of an {@code Argument} that are about a texture or an array of samplers. */
     private long[] texture(Binding binding) {
         if (!(binding.type() instanceof ReflectedType.Texture texture)) {
-            return new long[] {0, 0, 1};
+            return new long[] {0, 0, binding.count()};
         }
         String type = switch (texture.kind()) {
             case TEXTURE_1D -> "MTLTextureType1D";
@@ -93,6 +106,9 @@ record Reflection(NativeLibrary library, Words words) {
         return switch (type) {
             case ReflectedType.Struct struct ->
                 words.of(dataType, struct.members().size(), members(struct), 0, 0, 0, 0);
+            // Apple's compiler records one length for each member, and so no arrays of arrays.
+            case ReflectedType.Array(ReflectedType.Array row, long rows, long _) ->
+                type(new ReflectedType.Array(row.element(), rows * row.length(), row.stride()));
             case ReflectedType.Array array ->
                 words.of(dataType, array.length(), 0, type(array.element()), array.stride(), 0, 0);
             case ReflectedType.Pointer(ReflectedType element, boolean writable, long size, long alignment) ->

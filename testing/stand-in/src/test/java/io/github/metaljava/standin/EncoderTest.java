@@ -197,6 +197,16 @@ class EncoderTest extends OnStandIn {
     }
 
     @Test
+    void aPositionHasTheDimensionsOfTheGrid() {
+        Consumer<Encoder> buffers = e -> e.buffer(0, buffer(64), 0).buffer(1, buffer(64), 0);
+        assertBoundary(
+                "built-in-type-too-small",
+                "add",
+                buffers.andThen(e -> e.threads(new Size(2, 2, 1), ONE)),
+                buffers.andThen(e -> e.threads(new Size(4), ONE)));
+    }
+
+    @Test
     void aGridsSideFits32Bits() {
         assertBoundary(
                 "grid-too-large",

@@ -29,8 +29,9 @@ kernel void stamp(device Item* items [[buffer(1)]], constant Item& item [[buffer
 }
 
 kernel void reverse(device uint* data [[buffer(0)]], threadgroup uint* tile [[threadgroup(1)]],
-                    uint i [[thread_position_in_grid]], uint lane [[thread_position_in_threadgroup]],
-                    uint group [[threadgroup_position_in_grid]], uint width [[threads_per_threadgroup]]) {
+                    uint3 id [[thread_position_in_grid]], uint3 local [[thread_position_in_threadgroup]],
+                    uint3 groups [[threadgroup_position_in_grid]], uint3 size [[threads_per_threadgroup]]) {
+    uint i = id.x, lane = local.x, group = groups.x, width = size.x;
     threadgroup uint marks[256];
     tile[lane] = data[i];
     if (lane == 0) {
