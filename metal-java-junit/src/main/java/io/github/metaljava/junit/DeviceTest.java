@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * {@code @AfterEach} methods can take the same handle. With no device at all the test fails, so that a broken setup does not
  * pass for a green build.
  *
- * {@snippet class=snippets.TwiceTest region=test}
+ * {@snippet class=snippets.Testing region=test}
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -11,14 +11,17 @@ import io.github.metaljava.Float3;
 import io.github.metaljava.Grid;
 import io.github.metaljava.Library;
 import io.github.metaljava.Metal;
+import io.github.metaljava.standin.StandIn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.platform.commons.support.ReflectionSupport;
 import snippets.Compiling;
 import snippets.Encoding;
 import snippets.Memory;
@@ -56,7 +59,21 @@ class SnippetsTest {
 
     @Test
     void theFirstKernelGivesWhatItsCommentSays() throws IOException {
+        // The stand-in is the default device once any test has installed it.
+        StandIn.whyUnavailable().ifPresent(Assumptions::abort);
+        StandIn.install().reset();
+
         assertArrayEquals(new float[] {12, 24, 36}, Running.first(Files.readString(KERNELS)));
+    }
+
+    @Test
+    void theExampleOfATestPasses() throws ClassNotFoundException {
+        Class<?> example = Class.forName("snippets.Testing");
+        ReflectionSupport.invokeMethod(
+                ReflectionSupport.findMethod(example, "doublesEachElement", Device.class)
+                        .orElseThrow(),
+                ReflectionSupport.newInstance(example),
+                device);
     }
 
     @Test

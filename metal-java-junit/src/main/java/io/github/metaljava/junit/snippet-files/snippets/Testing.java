@@ -9,7 +9,7 @@ import io.github.metaljava.Grid;
 import io.github.metaljava.junit.DeviceTest;
 
 /** The Javadoc's example of a test. */
-class TwiceTest {
+class Testing {
     private static final String SOURCE = """
             kernel void twice(device float* x, uint i [[thread_position_in_grid]]) {
                 x[i] *= 2;
