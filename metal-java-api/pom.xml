@@ -15,8 +15,8 @@
 
   <properties>
     <test.jvm.options>-Xmx2g</test.jvm.options>
-    <!-- It does not know the tags of our doclet, which has doclint check them all. -->
-    <errorprone.options>-Xep:InvalidBlockTag:OFF -Xep:InvalidInlineTag:OFF</errorprone.options>
+    <!-- Error Prone knows neither our tags nor snippets in files. The doclet checks both. -->
+    <errorprone.options>-Xep:InvalidBlockTag:OFF -Xep:InvalidInlineTag:OFF -Xep:InvalidSnippet:OFF</errorprone.options>
     <exports.nothing>false</exports.nothing>
     <api.package.folder>io/github/metaljava</api.package.folder>
   </properties>

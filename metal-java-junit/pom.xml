@@ -14,6 +14,8 @@
   <description>A JUnit 5 extension that runs a test on each device, and fails it on a leak</description>
 
   <properties>
+    <!-- Error Prone does not know snippets in files. The doclet checks them. -->
+    <errorprone.options>-Xep:InvalidSnippet:OFF</errorprone.options>
     <exports.nothing>false</exports.nothing>
     <api.package.folder>io/github/metaljava/junit</api.package.folder>
   </properties>

@@ -61,8 +61,8 @@
  *
  * Under a method, <b>Rules</b> lists the rules that it enforces. <b>In Metal</b> names the Objective-C messages that do
  * its work on a Mac, which may be sent at another time: an encoder's at the commit, a descriptor's when it is used, and
- * a getter's when its object was made. The {@linkplain io.github.metaljava/ module's page} has the map the other way
- * round. The messages below serve all calls alike.
+ * a getter's when its object was made. The <a href="../../../module-summary.html#map">module's page</a>
+ * has the map the other way round. The messages below serve all calls alike.
  *
  * @metal function objc_getClass sel_registerName objc_autoreleasePoolPush objc_autoreleasePoolPop (every call)
  * @metal NSObject new alloc retain release respondsToSelector: (every call)

@@ -53,7 +53,8 @@ final class Tagged<T> {
 
     /** Returns what an element's own tags name. */
     Stream<T> named(Element element) {
-        return Stream.ofNullable(byElement.get(element)).flatMap(own -> own.named.stream());
+        Own<T> own = byElement.get(element);
+        return own == null ? Stream.empty() : own.named.stream();
     }
 
     /** Returns what any tag names. */
