@@ -49,7 +49,8 @@ final class TypeEncoding {
             return Optional.of("it takes %s arguments, and is declared with %s".formatted(count, arguments.size() - 1));
         }
         String result = sent.returnLayout().map(TypeEncoding::describe).orElse(VOID);
-        if (!types.getFirst().equals(result)) {
+        // The caller reads a byte as it likes, so there its sign does not matter.
+        if (!result.equals(types.getFirst().equals(UNSIGNED_BYTE) ? BYTE : types.getFirst())) {
             return Optional.of("its result is %s, and is declared as %s".formatted(types.getFirst(), result));
         }
         for (int i = 1; i <= count; i++) {

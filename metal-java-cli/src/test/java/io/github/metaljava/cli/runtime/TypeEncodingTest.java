@@ -43,6 +43,7 @@ class TypeEncodingTest {
             long                            | Q@:
             byte long                       | B24@0:8q16
             byte long                       | c24@0:8q16
+            byte pointer                    | C24@0:8:16
             double                          | d16@0:8
             size                            | {?=QQQ}16@0:8
             size                            | {?="width"Q"height"Q"depth"Q}16@0:8
