@@ -75,17 +75,19 @@ final class BindingReflection {
         long size = 0;
         long alignment = 0;
         ReflectedType type = new ReflectedType.Opaque(kind.name().toLowerCase(Locale.ROOT));
-        if (kind == Kind.BUFFER) {
-            size = size(MTLBufferBinding_bufferDataSize(binding));
-            alignment = alignment(MTLBufferBinding_bufferAlignment(binding));
-            type = TypeReflection.ofBuffer(binding, size, alignment);
-        } else if (kind == Kind.THREADGROUP) {
-            size = size(MTLThreadgroupBinding_threadgroupMemoryDataSize(binding));
-            alignment = alignment(MTLThreadgroupBinding_threadgroupMemoryAlignment(binding));
-        } else if (kind == Kind.TEXTURE) {
-            type = TextureReflection.read(binding);
-        } else if (kind == Kind.SAMPLER) {
-            type = withLength(binding, type);
+        switch (kind) {
+            case BUFFER -> {
+                size = size(MTLBufferBinding_bufferDataSize(binding));
+                alignment = alignment(MTLBufferBinding_bufferAlignment(binding));
+                type = TypeReflection.ofBuffer(binding, size, alignment);
+            }
+            case THREADGROUP -> {
+                size = size(MTLThreadgroupBinding_threadgroupMemoryDataSize(binding));
+                alignment = alignment(MTLThreadgroupBinding_threadgroupMemoryAlignment(binding));
+            }
+            case TEXTURE -> type = TextureReflection.read(binding);
+            case SAMPLER -> type = withLength(binding, type);
+            case OTHER -> {}
         }
         return new Binding(
                 kind,
