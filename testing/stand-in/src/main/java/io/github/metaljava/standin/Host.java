@@ -42,6 +42,7 @@ final class Host {
     private final Findings<Violation> violations;
     private final Findings<Label> labels;
     private final Answers answers;
+    private final Compilations compilations;
 
     /**
      * Metal compiles in another process. Compiling on other threads is as near as this gets: the caller's interrupt
@@ -64,6 +65,7 @@ final class Host {
         this.violations = violations;
         this.labels = labels;
         this.answers = new Answers(handles, violations);
+        this.compilations = new Compilations(cpu);
     }
 
     void connect() {
@@ -122,7 +124,8 @@ final class Host {
     long compile(long source, long language, long mathMode) {
         return answerElsewhere(words -> {
             String text = Words.textAt(source);
-            BackendLibrary compiled = cpu.compile(new CompileRequest(text, nearestLanguage(language), math(mathMode)));
+            BackendLibrary compiled =
+                    compilations.compile(new CompileRequest(text, nearestLanguage(language), math(mathMode)));
             Map<String, String> types = new TreeMap<>(GraphicsFunctions.in(text));
             compiled.kernelNames().forEach(name -> types.put(name, "Kernel"));
             return listing(words, compiled, types, language);
@@ -214,12 +217,14 @@ final class Host {
         return answerElsewhere(words -> {
             List<ConstantValue> given =
                     values(handles.get(listHandle, Constants.class).list(), values);
-            BackendPipeline pipeline =
-                    handles.get(libraryHandle, BackendLibrary.class).newPipeline(Words.textAt(function), given);
+            Compilations.Loan loan =
+                    compilations.build(handles.get(libraryHandle, BackendLibrary.class), Words.textAt(function), given);
+            BackendPipeline pipeline = loan.pipeline();
             Reflection reflection = new Reflection(library, words);
             List<BuiltIn> builtIns = CpuAccess.builtIns(pipeline);
             return new Reply(
                     pipeline,
+                    List.of(loan.end()),
                     pipeline.maxThreadsPerGroup(),
                     pipeline.simdWidth(),
                     pipeline.staticThreadgroupMemoryBytes(),
