@@ -13,8 +13,9 @@
   <description>Runs the conformance suite, stress tests and consumer tests on each backend</description>
 
   <properties>
-    <!-- Races and premature collection show only in optimised code. -->
-    <test.jvm.options/>
+    <test.jvm.options>
+      -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=src/test/compiler-directives.json
+    </test.jvm.options>
     <unpublished>true</unpublished>
   </properties>
 
@@ -42,6 +43,11 @@
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

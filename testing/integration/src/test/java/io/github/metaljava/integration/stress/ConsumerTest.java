@@ -31,10 +31,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Programs with a class path or a module path of their own. */
+@Execution(ExecutionMode.CONCURRENT)
 class ConsumerTest {
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "A Mac has an Apple device")

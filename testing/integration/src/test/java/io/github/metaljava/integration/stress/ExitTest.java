@@ -7,14 +7,23 @@ import io.github.metaljava.Device;
 import io.github.metaljava.Grid;
 import io.github.metaljava.Library;
 import io.github.metaljava.Submission;
+import io.github.metaljava.standin.StandIn;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@ExtendWith(StandInWatch.class)
+@Execution(ExecutionMode.CONCURRENT)
 class ExitTest {
+    @BeforeAll
+    static void needsLinux() {
+        StandIn.whyUnavailable().ifPresent(Assumptions::abort);
+    }
+
     @ParameterizedTest
     @CsvSource({"CPU, return", "CPU, exit", "APPLE, return", "APPLE, exit"})
     void theJvmEndsQuietlyWhileAKernelRunsForEver(Target target, String ending) throws Exception {

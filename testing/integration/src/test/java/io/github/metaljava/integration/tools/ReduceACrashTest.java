@@ -9,19 +9,18 @@ import io.github.metaljava.standin.StandIn;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The command as a process of its own, on a stand-in whose compiler really segfaults. */
 @Execution(ExecutionMode.CONCURRENT)
 class ReduceACrashTest {
-    @TempDir
-    Path folder;
+    private static FutureTask<Output> reduction;
 
     static final class WithTheDefect {
         public static void main(String[] arguments) {
@@ -30,28 +29,48 @@ class ReduceACrashTest {
         }
     }
 
-    private record Output(String out, String err) {}
+    record Output(String out, String err) {}
 
-    private Output run(int status, String... arguments) throws Exception {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "--enable-native-access=ALL-UNNAMED",
-                WithTheDefect.class.getName()));
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .redirectOutput(folder.resolve("out").toFile())
-                .redirectError(folder.resolve("err").toFile());
+    /** Starts the reduction, unless {@link HeadStart} has. */
+    static synchronized Future<Output> begin() {
+        if (reduction == null) {
+            reduction = new FutureTask<>(() -> run(0, "reduce", "apple", longKernel()));
+            Thread.ofPlatform().name("reduction").daemon().start(reduction);
+        }
+        return reduction;
+    }
+
+    private static Output run(int status, String command, String device, String source) throws Exception {
+        Path folder = Files.createTempDirectory("reduce");
+        Path file = Files.writeString(folder.resolve("simulate.metal"), source);
+        Path out = folder.resolve("out");
+        Path err = folder.resolve("err");
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "--enable-native-access=ALL-UNNAMED",
+                        WithTheDefect.class.getName(),
+                        command,
+                        "--device",
+                        device,
+                        file.toString())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         Process process = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
         try {
             assertTrue(process.waitFor(Duration.ofMinutes(10)), "It did not end");
+            Output output = new Output(Files.readString(out), Files.readString(err));
+            assertEquals(status, process.exitValue(), output::toString);
+            return output;
         } finally {
             process.destroyForcibly();
+            for (Path each : List.of(file, out, err, folder)) {
+                Files.delete(each);
+            }
         }
-        Output output = new Output(Files.readString(folder.resolve("out")), Files.readString(folder.resolve("err")));
-        assertEquals(status, process.exitValue(), output::toString);
-        return output;
     }
 
     /** Each value depends on the one before, so no line can go until those after it have let go of it. */
@@ -92,16 +111,14 @@ class ReduceACrashTest {
     @Test
     void reduceFindsTheConstructThatKillsTheCompiler() throws Exception {
         StandIn.whyUnavailable().ifPresent(Assumptions::abort);
-        Path file = Files.writeString(folder.resolve("simulate.metal"), longKernel());
         assertEquals(300, longKernel().lines().count());
 
-        Output reduced = run(0, "reduce", "--device", "apple", file.toString());
+        Output reduced = begin().get();
 
         assertTrue(reduced.err().contains("SIGSEGV"), reduced.err());
         assertTrue(reduced.out().lines().count() <= 15, reduced.out());
-        Files.writeString(file, reduced.out());
-        String complaint = run(1, "check", "--device", "apple", file.toString()).err();
+        String complaint = run(1, "check", "apple", reduced.out()).err();
         assertTrue(complaint.contains("pipeline of kernel 'simulate'") && complaint.contains("SIGSEGV"), complaint);
-        run(0, "check", "--device", "cpu", file.toString());
+        run(0, "check", "cpu", reduced.out());
     }
 }
