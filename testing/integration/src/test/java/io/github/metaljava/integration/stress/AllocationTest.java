@@ -20,6 +20,7 @@ import io.github.metaljava.standin.Profile;
 import io.github.metaljava.standin.StandIn;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
@@ -76,19 +77,31 @@ class AllocationTest {
         }
     }
 
+    /** It takes dozens of collections, each of which is slow in a JVM that holds the whole test plan. */
     @Test
-    void allocatingNearTheWorkingSetFreesForgottenBuffersFirst() {
-        StandIn standIn = StandIn.install();
-        standIn.use(Profile.appleSilicon().withGpus(Gpu.appleSilicon().withWorkingSetBytes(256 * MIB)));
-        try (Device device = Target.APPLE.open()) {
-            long peak = 0;
-            for (int i = 0; i < 256; i++) {
-                device.newBytes(8 * MIB);
-                peak = Math.max(peak, standIn.liveBufferBytes());
-            }
+    void allocatingNearTheWorkingSetFreesForgottenBuffersFirst() throws Exception {
+        long peak = Long.parseLong(ChildJvm.run(List.of("-XX:TieredStopAtLevel=1"), Forgetful.class)
+                .strip());
 
-            System.out.printf("2048 MiB forgotten with a working set of 256 MiB: at most %d MiB alive%n", peak / MIB);
-            assertTrue(peak <= 256 * MIB, peak + " bytes were alive");
+        System.out.printf("2048 MiB forgotten with a working set of 256 MiB: at most %d MiB alive%n", peak / MIB);
+        assertTrue(peak <= 256 * MIB, peak + " bytes were alive");
+    }
+
+    /** Prints the most bytes that were alive at once. */
+    static final class Forgetful {
+        public static void main(String[] arguments) {
+            StandIn standIn = StandIn.install();
+            standIn.use(Profile.appleSilicon().withGpus(Gpu.appleSilicon().withWorkingSetBytes(256 * MIB)));
+            long peak = 0;
+            try (Device device = Target.APPLE.open()) {
+                for (int i = 0; i < 256; i++) {
+                    device.newBytes(8 * MIB);
+                    peak = Math.max(peak, standIn.liveBufferBytes());
+                }
+            }
+            Eventually.becomes(Map.of(), standIn::liveObjects);
+            assertEquals(List.of(), standIn.takeViolations());
+            System.out.println(peak);
         }
     }
 
