@@ -25,16 +25,16 @@ void matmul(const float* restrict a, const float* restrict b, float* restrict c,
   }
 }
 
-static float power_of_two(int exponent) { return __builtin_bit_cast(float, (exponent + 127) << 23); }
-
-/* A call of the C library's expf would keep the loop scalar. This has the range and the accuracy of the device's. */
+/* A call of the C library's expf would keep the loop scalar. This takes the same steps as the device's exp. */
 static float exponential(float x) {
+  const float rounder = 0x1.8p23f + 2 * 127;
   x = __builtin_fminf(__builtin_fmaxf(x, -110), 110);
-  float n = __builtin_rintf(x * 1.44269504f);
-  float r = (x - n * 0x1.62ep-1f) - n * 3.19461849e-5f;
-  float series = 1.f / 2 + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720 + r * (1.f / 5040)))));
-  int exponent = (int)n;
-  return (1 + (r + r * r * series)) * power_of_two(exponent >> 1) * power_of_two(exponent - (exponent >> 1));
+  float rounded = x * 1.44269504f + rounder, n = rounded - rounder;
+  float r = (x - n * 0x1.62ep-1f) - n * 3.19461849e-5f, square = r * r;
+  float rest = (1.f / 2 + r * (1.f / 6)) + square * ((1.f / 24 + r * (1.f / 120)) + square * (1.f / 720 + r * (1.f / 5040)));
+  unsigned both = __builtin_bit_cast(unsigned, rounded), one = both >> 1;
+  float first = __builtin_bit_cast(float, one << 23);
+  return ((r + square * rest) * first + first) * __builtin_bit_cast(float, (both - one) << 23);
 }
 
 void softmax(const float* restrict x, const float* unused, float* restrict y, size n, size rows) {

@@ -36,6 +36,9 @@ public final class Abi {
     /** The bytes are only moved, and some of them may be padding. */
     public static final int COPIES = 8;
 
+    /** For how many accesses of a kernel a worker remembers the address, in order to fetch ahead. */
+    public static final int TRAILS = 32;
+
     public static final int SLOTS = 2 * Parameter.Resource.TABLE_SIZE;
 
     /** An address is a region's number, shifted by this, plus a signed offset. */
@@ -83,6 +86,8 @@ public final class Abi {
             JAVA_LONG.withName("shadow"),
             JAVA_LONG.withName("watch"),
             JAVA_LONG.withName("operate"),
+            sequenceLayout(TRAILS, JAVA_LONG).withName("latest"),
+            sequenceLayout(TRAILS, JAVA_LONG).withName("earlier"),
             JAVA_LONG.withName("fault_offset"),
             JAVA_LONG.withName("fault_size"),
             JAVA_LONG.withName("fault_index"),

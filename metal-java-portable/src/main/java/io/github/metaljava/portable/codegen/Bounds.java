@@ -42,6 +42,9 @@ final class Bounds {
                                     : loop.uniform.offset(
                                             ThreadLoop.THREADGROUP, loop.fromDispatch(Type.I64, "base", slot)),
                             loop.fromDispatch(Type.I64, "length", slot));
+                    if (resource.kind() == Binding.Kind.BUFFER) {
+                        loop.bufferStarts.add(bases.getLast());
+                    }
                 }
             }
             writableLengths.add(writableLength(region));

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Runs threads that wait for each other. It splits the kernel into loops if all threads are sure to go from site to
- * site together, and otherwise suspends them one by one. That is known only once the body has been lowered, so until
+ * Runs threads that wait for each other. It splits the kernel into loops if all threads can be made to go from site
+ * to site together, and otherwise suspends them one by one. That is known only once the body has been lowered, so until
  * then the thread is a set of placeholders.
  */
 final class GroupSchedule implements Schedule {
@@ -53,7 +53,9 @@ final class GroupSchedule implements Schedule {
         Instruction call = site.call();
         site.before().beforeEnd(loop.function, out -> {
             out.store(call.argument(1), ThreadLoop.workerField(out, "value", thread.index()));
-            out.store(call.argument(2), ThreadLoop.workerField(out, "argument", thread.index()));
+            if (site.takesArgument()) {
+                out.store(call.argument(2), ThreadLoop.workerField(out, "argument", thread.index()));
+            }
         });
         Builder in = new Builder(loop.function, site.after());
         List<Instruction> rest = site.after().drain();

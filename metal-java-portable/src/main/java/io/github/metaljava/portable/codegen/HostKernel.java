@@ -36,7 +36,7 @@ public record HostKernel(
         boolean waits = body.instructions().anyMatch(Meetings::waits);
         ThreadLoop loop =
                 new ThreadLoop(body, new ControlFlow(body, body.blocks().getFirst()).reversePostOrder());
-        Schedule schedule = waits ? new GroupSchedule(loop, memory, level) : new RowLoop(loop);
+        Schedule schedule = waits ? new GroupSchedule(loop, memory, level) : new RowLoop(loop, memory);
         Guards guards = new Guards(kernel.accesses(), schedule.thread().index());
         new Positions(loop, schedule.thread()).lower();
         Addresses addresses = new Addresses(loop, memory.regions());

@@ -12,9 +12,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
-/** Writes one copy of a phase, inside loops over the rows of a group and the threads of a row. */
+/** Writes a phase inside loops over the rows of a group and the threads of a row. */
 final class PhaseLoop {
     private final ThreadLoop loop;
     private final Divergence divergence;
@@ -40,46 +39,46 @@ final class PhaseLoop {
         this.sizes = sizes;
     }
 
-    /** Returns the block at which the loops start. They leave out some checks, and end by jumping to another block. */
-    Block write(Set<Instruction> proved, Block done) {
-        Builder start = loop.newBlock();
-        Builder row = loop.newBlock();
-        Builder next = loop.newBlock();
-        Builder nextRow = loop.newBlock();
+    /** Goes on from a block with the loops, which end by jumping to another. */
+    void write(Builder head, Block done) {
+        Block next = loop.newBlock().block();
         phase.blocks().forEach(block -> blocks.put(block.label(), loop.newBlock()));
         Builder first = copyOf(phase.first().label());
         List<Value.Local> at = List.of(loop.newLocal(Type.I32), loop.newLocal(Type.I32), loop.newLocal(Type.I32));
-        Value zero = Value.i32(0);
-
-        Value x = increment(next, at.get(0));
-        next.branch(next.compare("ult", x, sizes.get(0)), first.block(), nextRow.block());
-        Value y = increment(nextRow, at.get(1));
-        Value samePlane = nextRow.compare("ult", y, sizes.get(1));
-        Value z = nextRow.select(samePlane, at.get(2), increment(nextRow, at.get(2)));
-        y = nextRow.select(samePlane, y, zero);
-        nextRow.branch(nextRow.compare("ult", z, sizes.get(2)), row.block(), done);
-
-        start.jump(row.block());
-        List<String> rowSources = List.of(start.block().label(), nextRow.block().label());
-        row.phi(at.get(1), List.of(zero, y), rowSources);
-        row.phi(at.get(2), List.of(zero, z), rowSources);
-        row.jump(first.block());
-        first.phi(
-                at.get(0),
-                List.of(zero, x),
-                List.of(row.block().label(), next.block().label()));
         for (int axis = 0; axis < 3; axis++) {
             copies.put(thread.coordinates().get(axis), at.get(axis));
         }
-        writeBody(first, proved, next.block());
-        return start.block();
+        writeBody(first, next);
+        ThreadBody body = new ThreadBody(loop.function, at.getFirst(), first.block(), next);
+        if (body.isIdle()) {
+            body.blocks().forEach(loop.function::remove);
+            loop.function.remove(next);
+            head.jump(done);
+            return;
+        }
+        Builder plane = loop.newBlock();
+        Builder row = loop.newBlock();
+        Builder nextRow = loop.newBlock();
+        Builder nextPlane = loop.newBlock();
+        Block threads = new RowWriter(loop, body, head, List.copyOf(at), sizes).write(nextRow.block());
+        repeat(at.get(2), sizes.get(2), head, plane, nextPlane, done);
+        repeat(at.get(1), sizes.get(1), plane, row, nextRow, nextPlane.block());
+        row.jump(threads);
     }
 
-    private static Value increment(Builder out, Value coordinate) {
-        return out.binary(Opcode.ADD, coordinate, Value.i32(1), "nuw", "nsw");
+    private static void repeat(
+            Value.Local counter, Value count, Builder before, Builder header, Builder latch, Block done) {
+        before.jump(header.block());
+        Value following = latch.binary(Opcode.ADD, counter, Value.i32(1), "nuw", "nsw");
+        latch.branch(latch.compare("ult", following, count), header.block(), done);
+        latch.block().keepLoopPlain();
+        header.phi(
+                counter,
+                List.of(Value.i32(0), following),
+                List.of(before.block().label(), latch.block().label()));
     }
 
-    private void writeBody(Builder first, Set<Instruction> proved, Block next) {
+    private void writeBody(Builder first, Block next) {
         Value index = values.recompute(first, thread.index(), copies);
         values.fetchInputs(first, phase, index, copies);
         for (Block block : phase.blocks()) {
@@ -97,7 +96,7 @@ final class PhaseLoop {
                 }
                 if (instruction.opcode().form() == Opcode.Form.TERMINATOR) {
                     end(out, block, index, next);
-                } else if (!proved.contains(instruction) && !divergence.isUniform(instruction, block)) {
+                } else if (!divergence.isUniform(instruction, block)) {
                     copy(out, block, instruction, index);
                     if (values.isKept(instruction.result())) {
                         unsaved.add(instruction.result());

@@ -4,6 +4,7 @@ import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Instruction;
+import io.github.metaljava.portable.ir.Liveness;
 import io.github.metaljava.portable.ir.Opcode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,6 +34,9 @@ final class Phases {
 
     private final ThreadLoop loop;
     private final ControlFlow flow;
+    private final ThreadLoop.Current thread;
+    private final List<Site> ranked;
+    private final Liveness liveness;
     private final Map<Block, Site> sites = new HashMap<>();
     private final Map<Block, Phase> owners = new HashMap<>();
 
@@ -54,32 +58,73 @@ final class Phases {
 
     private Phases(ThreadLoop loop, ThreadLoop.Current thread, List<Site> sites) {
         this.loop = loop;
+        this.thread = thread;
+        this.ranked = sites;
         this.flow = new ControlFlow(loop.function, loop.body().getFirst());
-        this.divergence = new Divergence(loop, thread, flow);
+        this.liveness = new Liveness(loop.function, flow);
         sites.forEach(site -> this.sites.put(site.before(), site));
+        this.divergence = new Divergence(loop, thread, flow, this.sites.keySet());
     }
 
-    /** Returns nothing if threads may reach a site apart, or the kernel is otherwise better suspended. */
+    /** Returns nothing if the kernel has to be suspended, or is better so, and then leaves it as it was. */
     static Optional<Phases> of(ThreadLoop loop, ThreadLoop.Current thread, List<Site> sites) {
         if (sites.size() > MOST_PHASES || loop.function.instructions().count() > MOST_INSTRUCTIONS) {
             return Optional.empty();
         }
-        Phases phases = new Phases(loop, thread, sites);
-        if (!phases.staysTogether()) {
-            return Optional.empty();
+        Runnable undo = loop.function.checkpoint();
+        Phases phases = new Phases(loop, thread, sites).withDoorways();
+        for (int detours = 0; phases != null && phases.siteApart().isPresent(); detours++) {
+            phases =
+                    detours < sites.size() ? phases.withGates(phases.siteApart().get()) : null;
         }
-        if (phases.addDoorways()) {
-            phases = new Phases(loop, thread, sites);
+        if (phases != null && phases.staysTogether() && phases.divide() && phases.all.size() <= MOST_PHASES) {
+            return Optional.of(phases);
         }
-        return phases.divide() && phases.all.size() <= MOST_PHASES ? Optional.of(phases) : Optional.empty();
+        undo.run();
+        return Optional.empty();
+    }
+
+    private Phases withDoorways() {
+        return addDoorways() ? new Phases(loop, thread, ranked) : this;
+    }
+
+    private Optional<Site> siteApart() {
+        return ranked.stream().filter(site -> divergence.isApart(site.before())).findFirst();
+    }
+
+    /** Brings all threads through a site that they reach apart, or returns null. */
+    private @Nullable Phases withGates(Site site) {
+        Detour detour = flow.isReducible() && flow.reaches(loop.latch.block())
+                ? Detour.around(site, ranked, flow, divergence).orElse(null)
+                : null;
+        if (detour == null) {
+            return null;
+        }
+        List<Site> remaining = new ArrayList<>(ranked);
+        List<Block> inside = detour.inside();
+        remaining.removeIf(each -> inside.contains(each.before()));
+        List<Site> gated = new Gates(loop, flow, detour).write(thread.index());
+        remaining.addAll(gated);
+        if (!loop.promoteVariables()) {
+            return null;
+        }
+        Phases next = new Phases(loop, thread, remaining).withDoorways();
+        return gated.stream().anyMatch(each -> next.divergence.isApart(each.before())) ? null : next;
+    }
+
+    /** A phase sends a phi its next value before the group has chosen between that block and the others. */
+    boolean isSpentBeforeNextSend(Instruction phi, Block home) {
+        Set<Block> live = liveness.of(phi.result(), home);
+        return flow.predecessors(home).stream()
+                .flatMap(from -> flow.successors(from).stream())
+                .noneMatch(live::contains);
     }
 
     /** A thread that takes a lock in a loop must get to release it before the next thread has its turn. */
     private boolean staysTogether() {
         return !divergence.isApart(loop.latch.block())
                 && sites.values().stream()
-                        .allMatch(site -> !divergence.isApart(site.before())
-                                && site.call().argument(0).asInteger().isPresent())
+                        .allMatch(site -> site.call().argument(0).asInteger().isPresent())
                 && flow.loops().stream()
                         .filter(each -> divergence.isApart(each.header()))
                         .flatMap(each -> each.body().stream())

@@ -29,7 +29,11 @@ final class PointerLowering {
     private final Map<Value, Instruction> definitions;
     private final Map<Value, FatPointer> pointers = new HashMap<>();
     private final Map<Value, Value> replacements = new HashMap<>();
+    private final Map<Value, Sum> sums = new HashMap<>();
     private final List<Runnable> unfinishedPhis = new ArrayList<>();
+
+    /** An offset, in two parts. */
+    private record Sum(Value variable, long constant) {}
 
     PointerLowering(ThreadLoop loop, ThreadLoop.Current thread, MemoryMap memory, Guards guards, Addresses addresses) {
         this.loop = loop;
@@ -123,20 +127,35 @@ final class PointerLowering {
     private FatPointer step(Builder out, Instruction gep) {
         FatPointer start = fat(gep.operand(0));
         List<Value> wideIndices = new ArrayList<>(start.wideIndices());
-        Value offset = start.offset();
+        Sum sum = parts(start.offset());
+        Value variable = sum.variable();
+        long constant = sum.constant();
         for (Stride stride : Stride.of(gep)) {
             long known = stride.index().asInteger().orElse(Long.MAX_VALUE);
             if (known == (int) known) {
-                offset = out.sum(offset, Value.i64(known * stride.bytes()));
+                constant += known * stride.bytes();
             } else {
                 Value wide = out.resize(Opcode.SEXT, stride.index(), Type.I64);
-                offset = out.sum(offset, out.binary(Opcode.MUL, wide, Value.i64(stride.bytes())));
+                variable = out.sum(variable, out.binary(Opcode.MUL, wide, Value.i64(stride.bytes())));
                 if (stride.bytes() > 1 && !isNarrow(stride.index())) {
                     wideIndices.add(wide);
                 }
             }
         }
+        Value offset = out.sum(variable, Value.i64(constant));
+        sums.put(offset, new Sum(variable, constant));
         return new FatPointer(start.candidates(), start.region(), offset, wideIndices);
+    }
+
+    private Sum parts(Value offset) {
+        return sums.getOrDefault(offset, new Sum(offset, 0));
+    }
+
+    /** With the constant added last, the accesses of an unrolled loop share one register. */
+    private Value address(Builder out, FatPointer pointer) {
+        Sum sum = parts(pointer.offset());
+        FatPointer start = FatPointer.of(pointer.candidates(), pointer.region(), sum.variable());
+        return out.offset(bounds.address(out, start), sum.constant());
     }
 
     private boolean isNarrow(Value index) {
@@ -177,7 +196,7 @@ final class PointerLowering {
         }
         List<Value> operands = new ArrayList<>();
         for (Value operand : instruction.operands()) {
-            operands.add(operands.size() == position ? bounds.address(out, pointer) : encoded(out, operand));
+            operands.add(operands.size() == position ? address(out, pointer) : encoded(out, operand));
         }
         // A kernel may cast a pointer to any type, and an aligned vector move would then trap.
         keepEncoded(out, instruction.withOperands(operands).aligned(atomic ? type.size() : 1));

@@ -61,7 +61,7 @@ final class Polls {
                 boolean simple = natural != null
                         && natural.latches().size() == 1
                         && natural.body().stream().allMatch(block -> block.equals(to) || !byHeader.containsKey(block));
-                if (simple && isShort(from, to)) {
+                if (simple && Counter.of(from, to, definitions).isPresent()) {
                     continue;
                 }
                 int access = guards.add(new Access(Access.Kind.LOOP, lineOf(from, to)));
@@ -86,44 +86,6 @@ final class Polls {
                 .withFlags(List.of("volatile"))
                 .aligned(Integer.BYTES));
         guards.require(out, out.compare("ule", stop, Value.i32(depth)), access);
-    }
-
-    /** Recognises a counter that runs from one constant to another in few steps. */
-    private boolean isShort(Block latch, Block header) {
-        Instruction jump = latch.instructions().getLast();
-        Instruction test =
-                jump.opcode() == Opcode.BR && !jump.operands().isEmpty() ? definitions.get(jump.operand(0)) : null;
-        if (test == null
-                || test.opcode() != Opcode.ICMP
-                || jump.labels().getFirst().equals(jump.labels().getLast())) {
-            return false;
-        }
-        boolean repeatsIfTrue = jump.labels().getFirst().equals(header.label());
-        for (Instruction phi : header.instructions()) {
-            if (phi.opcode() != Opcode.PHI || phi.operands().size() != 2) {
-                continue;
-            }
-            int back = phi.labels().indexOf(latch.label());
-            Instruction next = definitions.get(phi.operand(back));
-            if (next != null
-                    && next.opcode() == Opcode.ADD
-                    && next.operand(0).equals(phi.result())
-                    && List.of(phi.result(), next.result()).contains(test.operand(0))) {
-                long first = phi.operand(1 - back).asInteger().orElse(-1);
-                long step = next.operand(1).asInteger().orElse(0);
-                long bound = test.operand(1).asInteger().orElse(-1);
-                boolean ends = switch (test.flags().getLast()) {
-                    case "ult", "slt" -> repeatsIfTrue;
-                    case "ugt", "sgt" -> !repeatsIfTrue;
-                    case "eq", "ne" ->
-                        step == 1 && repeatsIfTrue == test.flags().contains("ne");
-                    default -> false;
-                };
-                long room = Math.min(STRETCH, 1L << (Math.min(32, ((Type.Primitive) phi.type()).bits()) - 2));
-                return ends && first >= 0 && first < bound && bound <= room && step > 0 && step < room;
-            }
-        }
-        return false;
     }
 
     /** A volatile load would stop a loop from being vectorised, unless something else does already. */

@@ -23,6 +23,15 @@ final class Positions {
         this.thread = thread;
     }
 
+    /** Returns whether an instruction asks for the thread's y or z. */
+    static boolean asksForRow(Instruction instruction) {
+        ThreadAttribute asked =
+                ThreadAttribute.ofIntrinsic(instruction.callee()).orElse(null);
+        return (asked == ThreadAttribute.THREAD_POSITION_IN_GRID
+                        || asked == ThreadAttribute.THREAD_POSITION_IN_THREADGROUP)
+                && instruction.argument(0).asInteger().orElse(0) > 0;
+    }
+
     void lower() {
         Map<Value, Value> answers = new HashMap<>();
         for (Block block : loop.body()) {

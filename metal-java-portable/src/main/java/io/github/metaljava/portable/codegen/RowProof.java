@@ -17,7 +17,8 @@ import java.util.stream.IntStream;
 /**
  * Finds a test, made once for a row or a whole group of threads, under which checks are sure to pass for all of them.
  *
- * <p>It handles offsets that are linear in the coordinates, modulo the width of their type. Such an offset is in bounds
+ * <p>It handles offsets that are linear, modulo the width of their type, in the coordinates and in the {@link Counter}s of
+ * short loops, which count as more coordinates. Such an offset is in bounds
  * throughout if it is so for the first thread, its neighbours (which bound the steps) and the corners, provided that
  * no narrower number wraps round before it is widened.
  */
@@ -30,11 +31,13 @@ final class RowProof {
 
     private static final int UNIFORM = 0;
 
+    /** The test grows with each axis on which an offset depends. */
+    private static final int MOST_AXES = 8;
+
     private final Builder out;
     private final Map<Value, Instruction> definitions;
-    private final List<Value> coordinates;
-    private final List<Value> seconds = new ArrayList<>();
-    private final List<Value> lasts = new ArrayList<>();
+    private final List<Value> coordinates = new ArrayList<>();
+    private final List<Range> ranges = new ArrayList<>();
     private final Map<Value, Integer> shapes = new HashMap<>();
     private final Map<Sample, Value> samples = new HashMap<>();
     private final Set<Value> terms = new LinkedHashSet<>();
@@ -43,23 +46,44 @@ final class RowProof {
     /** A thread, by the axes on which it is second and those on which it is last. On the others it is first. */
     private record Point(int second, int last) {}
 
+    /** Three of the values of a coordinate, and how many steps lie between the first and the last. */
+    private record Range(Value first, Value second, Value last, Value steps) {}
+
     private record Sample(Value value, Point point) {}
 
     /**
      * Prepares to write a test.
      *
-     * @param definitions of the values that cannot be used where the test is written
+     * @param body whose values cannot be used where the test is written
      * @param counts how many threads there are along each of the coordinates
      */
-    RowProof(Builder out, Map<Value, Instruction> definitions, List<Value> coordinates, List<Value> counts) {
+    RowProof(Builder out, ThreadBody body, List<Value> coordinates, List<Value> counts) {
         this.out = out;
-        this.definitions = definitions;
-        this.coordinates = coordinates;
+        this.definitions = body.definitions();
         for (int axis = 0; axis < coordinates.size(); axis++) {
-            shapes.put(coordinates.get(axis), 1 << axis);
-            lasts.add(out.binary(Opcode.SUB, counts.get(axis), Value.i32(1)));
-            seconds.add(out.call(Type.I32, "llvm.umin.i32", lasts.getLast(), Value.i32(1)));
+            Value last = out.binary(Opcode.SUB, counts.get(axis), Value.i32(1));
+            Value second = out.call(Type.I32, "llvm.umin.i32", last, Value.i32(1));
+            addAxis(
+                    coordinates.get(axis),
+                    new Range(Value.i32(0), second, last, out.cast(Opcode.ZEXT, last, Type.I64)));
         }
+        body.flow().loops().stream()
+                .filter(loop -> loop.latches().size() == 1)
+                .flatMap(loop -> Counter.of(loop.latches().getFirst(), loop.header(), definitions).stream())
+                .limit(MOST_AXES - coordinates.size())
+                .forEach(counter -> addAxis(
+                        counter.variable(),
+                        new Range(
+                                counter.in(0),
+                                counter.in(Math.min(1, counter.rounds() - 1)),
+                                counter.in(counter.rounds() - 1),
+                                Value.i64(counter.rounds() - 1))));
+    }
+
+    private void addAxis(Value coordinate, Range range) {
+        shapes.put(coordinate, 1 << coordinates.size());
+        coordinates.add(coordinate);
+        ranges.add(range);
     }
 
     boolean canProve(Value condition) {
@@ -148,7 +172,7 @@ final class RowProof {
             if (some != 0 && before != null) {
                 Value step =
                         out.binary(Opcode.SUB, wide(definition, new Point(axis, 0)), wide(definition, new Point(0, 0)));
-                Value steps = out.cast(Opcode.ZEXT, lasts.get(Integer.numberOfTrailingZeros(axis)), Type.I64);
+                Value steps = ranges.get(Integer.numberOfTrailingZeros(axis)).steps();
                 Value end = out.binary(Opcode.ADD, before, out.binary(Opcode.MUL, step, steps));
                 expected.put(some, end);
                 terms.add(out.compare("eq", end, wide(definition, new Point(0, some))));
@@ -165,8 +189,10 @@ final class RowProof {
         int axis = coordinates.indexOf(value);
         if (axis >= 0) {
             return (point.last() >> axis & 1) != 0
-                    ? lasts.get(axis)
-                    : (point.second() >> axis & 1) != 0 ? seconds.get(axis) : Value.i32(0);
+                    ? ranges.get(axis).last()
+                    : (point.second() >> axis & 1) != 0
+                            ? ranges.get(axis).second()
+                            : ranges.get(axis).first();
         }
         Instruction definition = definitions.get(value);
         if (definition == null) {

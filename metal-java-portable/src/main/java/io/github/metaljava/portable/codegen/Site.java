@@ -11,8 +11,9 @@ import io.github.metaljava.portable.kernel.Meetings;
  * @param call the barrier or SIMD operation, which has been taken out of the code
  * @param before the block that ends there
  * @param after the block that starts there
+ * @param gated whether threads that take no part come here too. Those that do have a {@code state} of 1
  */
-record Site(Instruction call, Block before, Block after) {
+record Site(Instruction call, Block before, Block after, boolean gated) {
     boolean isBarrier() {
         return call.callee().equals(Intrinsics.THREADGROUP_BARRIER);
     }
@@ -22,6 +23,11 @@ record Site(Instruction call, Block before, Block after) {
         return !isBarrier()
                 && !Meetings.isRejoin(call)
                 && call.argument(0).asInteger().orElse(-1) != Meetings.WAIT;
+    }
+
+    /** Only a shuffle does. */
+    boolean takesArgument() {
+        return call.argument(0).asInteger().orElse(Meetings.SHUFFLE) == Meetings.SHUFFLE;
     }
 
     int rank() {

@@ -44,7 +44,7 @@ final class Sites {
                     Instruction call = rest.instructions().remove(i);
                     Block after = function.split(rest, i);
                     new Builder(function, rest).jump(after);
-                    sites.add(new Site(call, rest, after));
+                    sites.add(new Site(call, rest, after, false));
                     rest = after;
                     i = -1;
                 }

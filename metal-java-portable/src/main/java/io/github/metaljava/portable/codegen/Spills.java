@@ -3,12 +3,12 @@ package io.github.metaljava.portable.codegen;
 import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.ControlFlow;
+import io.github.metaljava.portable.ir.Demotion;
 import io.github.metaljava.portable.ir.Instruction;
-import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.ir.Liveness;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,11 +37,11 @@ final class Spills {
         this.frame = frame;
         this.flow = new ControlFlow(loop.function, loop.body().getFirst());
         sites.forEach(site -> resumptions.add(site.after()));
-        Map<Value, List<Block>> users = users();
+        Liveness liveness = new Liveness(loop.function, flow);
         for (Block block : loop.body()) {
             for (Instruction instruction : block.instructions()) {
                 Value value = instruction.result();
-                Set<Block> liveIn = liveIn(block, users.getOrDefault(value, List.of()));
+                Set<Block> liveIn = liveness.of(value, block);
                 if (liveIn.stream().anyMatch(resumptions::contains)) {
                     Value variable =
                             loop.uniform.alloca(value.type(), value.type().alignment());
@@ -51,36 +51,6 @@ final class Spills {
                 }
             }
         }
-    }
-
-    /** A phi uses its operand at the end of the predecessor. */
-    private Map<Value, List<Block>> users() {
-        Map<Value, List<Block>> users = new HashMap<>();
-        for (Block block : loop.body()) {
-            for (Instruction instruction : block.instructions()) {
-                for (int i = 0; i < instruction.operands().size(); i++) {
-                    users.computeIfAbsent(instruction.operand(i), _ -> new ArrayList<>())
-                            .add(
-                                    instruction.opcode() == Opcode.PHI
-                                            ? loop.function.block(
-                                                    instruction.labels().get(i))
-                                            : block);
-                }
-            }
-        }
-        return users;
-    }
-
-    private Set<Block> liveIn(Block home, List<Block> users) {
-        Set<Block> live = new HashSet<>();
-        Deque<Block> pending = new ArrayDeque<>(users);
-        while (!pending.isEmpty()) {
-            Block block = pending.pop();
-            if (!block.equals(home) && live.add(block)) {
-                pending.addAll(flow.predecessors(block));
-            }
-        }
-        return live;
     }
 
     /** Returns the blocks that a thread can get to from this one without being suspended. */
@@ -111,8 +81,9 @@ final class Spills {
                                     .contains(site.before()))
                             .toList());
         }
-        loop.body().forEach(this::demote);
-        loop.body().forEach(this::feedPhis);
+        Map<Value, Value> variables = new HashMap<>();
+        spills.forEach((value, spill) -> variables.put(value, spill.variable()));
+        Demotion.apply(loop.function, loop.body(), variables);
         for (Site site : sites) {
             Builder out = new Builder(loop.function, site.before());
             Instruction jump = site.before().instructions().removeLast();
@@ -133,47 +104,5 @@ final class Spills {
         return spills.values().stream()
                 .filter(spill -> spill.liveIn().contains(site.after()))
                 .toList();
-    }
-
-    private void demote(Block block) {
-        Builder out = new Builder(loop.function, block);
-        List<Instruction> instructions = block.drain();
-        instructions.stream().filter(each -> each.opcode() == Opcode.PHI).forEach(out::keep);
-        for (Instruction instruction : instructions) {
-            if (instruction.opcode() != Opcode.PHI) {
-                out.keep(instruction.mapOperands(operand -> current(out, operand)));
-            }
-            Spill spill = spills.get(instruction.result());
-            if (spill != null) {
-                out.store(instruction.result(), spill.variable());
-            }
-        }
-    }
-
-    /** Makes the phis that follow a block take their operands from the variables. */
-    private void feedPhis(Block block) {
-        Builder out = new Builder(loop.function, block);
-        List<Block> successors = flow.successors(block);
-        Instruction terminator = block.instructions().removeLast();
-        Map<Value, Value> loaded = new HashMap<>();
-        for (Block successor : successors) {
-            List<Instruction> instructions = successor.instructions();
-            for (int i = 0; i < instructions.size() && instructions.get(i).opcode() == Opcode.PHI; i++) {
-                Instruction phi = instructions.get(i);
-                List<Value> operands = new ArrayList<>(phi.operands());
-                for (int k = 0; k < operands.size(); k++) {
-                    if (phi.labels().get(k).equals(block.label())) {
-                        operands.set(k, loaded.computeIfAbsent(operands.get(k), operand -> current(out, operand)));
-                    }
-                }
-                instructions.set(i, phi.withOperands(operands));
-            }
-        }
-        out.keep(terminator);
-    }
-
-    private Value current(Builder out, Value operand) {
-        Spill spill = spills.get(operand);
-        return spill == null ? operand : out.load(operand.type(), spill.variable());
     }
 }

@@ -6,7 +6,6 @@ import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,28 +92,14 @@ final class SplitLoops {
     private void write(Phases.Phase phase) {
         Builder head = head(phase.first().label());
         Builder tail = loop.newBlock();
-        List<Instruction> checks = new ArrayList<>();
         for (Block block : phase.blocks()) {
             for (Instruction instruction : block.instructions()) {
                 if (phases.divergence.isUniform(instruction, block)) {
                     head.keep(instruction.mapOperands(each -> each.equals(thread.index()) ? Value.i32(0) : each));
-                } else if (Guards.isCheck(instruction)) {
-                    checks.add(instruction);
                 }
             }
         }
-        RowProof proof = new RowProof(head, definitions, thread.coordinates(), sizes);
-        List<Instruction> provable = checks.stream()
-                .filter(check -> proof.canProve(Guards.condition(check)))
-                .toList();
-        Block checked = new PhaseLoop(loop, phases, phase, values, thread, sizes).write(Set.of(), tail.block());
-        if (2 * provable.size() > checks.size()) {
-            Block unchecked =
-                    new PhaseLoop(loop, phases, phase, values, thread, sizes).write(Set.copyOf(provable), tail.block());
-            head.branch(proof.of(provable.stream().map(Guards::condition).toList()), unchecked, checked);
-        } else {
-            head.jump(checked);
-        }
+        new PhaseLoop(loop, phases, phase, values, thread, sizes).write(head, tail.block());
         leave(phase, tail);
     }
 
@@ -125,7 +110,7 @@ final class SplitLoops {
             tail.add(Instruction.of(
                     Opcode.CALL,
                     Type.VOID,
-                    List.of(operate, ThreadLoop.WORKER, site.call().argument(0))));
+                    List.of(operate, ThreadLoop.WORKER, site.call().argument(0), Value.i32(site.gated() ? 1 : 0))));
         }
         Block last = phase.last();
         if (last != null) {

@@ -4,9 +4,13 @@ import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.Function;
 import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.ir.Promotion;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The function that is being generated, which runs a kernel's body for several threads, and returns 1 after a fault.
@@ -38,6 +42,17 @@ final class ThreadLoop {
     /** The address of the number that tells loops to give up. */
     final Value stop;
 
+    /** Whether the kernel asks for a thread's y or z. Its rows are then likely to be short. */
+    final boolean hasRows;
+
+    /** The values that hold where each bound buffer starts. */
+    final Set<Value> bufferStarts = new HashSet<>();
+
+    /** How many of the worker's trails {@link Prefetches} has taken. */
+    int trails;
+
+    private @Nullable Value scratch;
+
     /** The thread that the loop is at: its index in the group, its three coordinates, and its private memory. */
     record Current(Value index, List<Value> coordinates, Value frame) {}
 
@@ -54,6 +69,7 @@ final class ThreadLoop {
                         new Function.Parameter(ARGUMENTS.get(0), ""),
                         new Function.Parameter(ARGUMENTS.get(1), ""),
                         new Function.Parameter(ARGUMENTS.get(2), "")));
+        hasRows = kernel.instructions().anyMatch(Positions::asksForRow);
         uniform = newBlock();
         header = newBlock();
         latch = newBlock();
@@ -81,6 +97,24 @@ final class ThreadLoop {
 
     Value.Local newLocal(Type type) {
         return new Value.Local(type, function.freshName());
+    }
+
+    /** Returns the one place on the stack that all loops share, and for which they all ask the same size. */
+    Value scratch(long bytes) {
+        if (scratch == null) {
+            scratch = uniform.alloca(new Type.Array(bytes, Type.I8), 64);
+        }
+        return scratch;
+    }
+
+    /** Makes values of the variables that a transform has added to the body, and returns whether none is left. */
+    boolean promoteVariables() {
+        uniform.jump(header.block());
+        header.jump(body().getFirst());
+        Promotion.apply(function);
+        uniform.block().instructions().removeLast();
+        header.block().instructions().removeLast();
+        return uniform.block().instructions().stream().noneMatch(each -> each.opcode() == Opcode.ALLOCA);
     }
 
     /** Ends the latch, which goes round again on a condition. */

@@ -17,7 +17,7 @@ import java.util.Set;
 /**
  * Carries the values that differ between threads from one phase to another. Those that follow cheaply from the thread's
  * position are computed again, which keeps addresses linear. Each of the others has an array with a place for each
- * thread, and so has what each phi at the start of a phase is about to receive.
+ * thread, and so has what each phi at the start of a phase is about to receive. Mostly that serves for its value too.
  */
 final class ThreadValues {
     private static final int MOST_RECOMPUTED = 40;
@@ -39,6 +39,15 @@ final class ThreadValues {
         this.phases = phases;
         this.definitions = definitions;
         for (Phases.Phase phase : phases.all) {
+            for (Instruction phi : varyingPhis(phase.first())) {
+                long inbox = reserve(phi.type());
+                inboxes.put(phi.result(), inbox);
+                if (phases.isSpentBeforeNextSend(phi, phase.first())) {
+                    arrays.put(phi.result(), inbox);
+                }
+            }
+        }
+        for (Phases.Phase phase : phases.all) {
             Set<Value> used = new LinkedHashSet<>();
             Set<Value> defined = new HashSet<>();
             for (Block block : phase.blocks()) {
@@ -46,8 +55,6 @@ final class ThreadValues {
                     defined.add(instruction.result());
                     if (!block.equals(phase.first()) || instruction.opcode() != Opcode.PHI) {
                         used.addAll(instruction.operands());
-                    } else if (definitions.containsKey(instruction.result())) {
-                        inboxes.put(instruction.result(), reserve(instruction.type()));
                     }
                 }
                 for (String next : block.successors()) {
@@ -63,8 +70,7 @@ final class ThreadValues {
     }
 
     List<Instruction> varyingPhis(Block block) {
-        return block.instructions().stream()
-                .takeWhile(each -> each.opcode() == Opcode.PHI)
+        return block.phis().stream()
                 .filter(phi -> phases.divergence.varies(phi.result()))
                 .toList();
     }
@@ -114,7 +120,7 @@ final class ThreadValues {
     }
 
     boolean isKept(Value value) {
-        return arrays.containsKey(value);
+        return arrays.containsKey(value) && !arrays.get(value).equals(inboxes.get(value));
     }
 
     void keep(Builder out, Value original, Value copy, Value index) {

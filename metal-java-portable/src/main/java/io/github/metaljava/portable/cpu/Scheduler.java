@@ -41,6 +41,7 @@ final class Scheduler {
         return StandardLibrary.header("__metal_simd_operations")
                 + define("SLOTS", Abi.SLOTS)
                 + define("TEXTURE_TABLE_BYTES", (int) TextureAbi.TABLE.byteSize())
+                + define("TRAILS", Abi.TRAILS)
                 + define("MAX_THREADS", Abi.MAX_THREADS)
                 + define("SIMD_WIDTH", Abi.SIMD_WIDTH)
                 + define("SITE_SHIFT", Abi.SITE_SHIFT)

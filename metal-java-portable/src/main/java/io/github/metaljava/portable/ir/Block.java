@@ -9,6 +9,8 @@ public final class Block {
     private final String label;
     private final List<Instruction> instructions = new ArrayList<>();
 
+    private boolean plainLoop;
+
     Block(String label) {
         this.label = label;
     }
@@ -26,6 +28,21 @@ public final class Block {
         return !instructions.isEmpty() && instructions.getLast().opcode().form() == Opcode.Form.TERMINATOR
                 ? instructions.getLast().labels()
                 : List.of();
+    }
+
+    public List<Instruction> phis() {
+        return instructions.stream()
+                .takeWhile(each -> each.opcode() == Opcode.PHI)
+                .toList();
+    }
+
+    /** Asks the optimiser neither to vectorise nor to unroll the loop whose round this block ends. */
+    public void keepLoopPlain() {
+        plainLoop = true;
+    }
+
+    boolean endsPlainLoop() {
+        return plainLoop;
     }
 
     /** Adds instructions before the terminator. */

@@ -83,6 +83,11 @@ public final class Function {
         return addBlock(freshName());
     }
 
+    /** Drops a block to which nothing that stays refers. */
+    public void remove(Block block) {
+        blocks.remove(block.label());
+    }
+
     /** Puts the blocks in this order, and drops the others along with what phis took from them. */
     public void arrange(List<Block> order) {
         boolean drops = order.size() < blocks.size();
@@ -93,6 +98,20 @@ public final class Function {
                     .instructions()
                     .replaceAll(each -> each.opcode() == Opcode.PHI ? each.incoming(blocks::containsKey) : each);
         }
+    }
+
+    /** Returns a way to undo whatever is done to the blocks from now on. */
+    public Runnable checkpoint() {
+        Map<Block, List<Instruction>> saved = new LinkedHashMap<>();
+        blocks.values().forEach(block -> saved.put(block, List.copyOf(block.instructions())));
+        return () -> {
+            blocks.clear();
+            saved.forEach((block, instructions) -> {
+                blocks.put(block.label(), block);
+                block.instructions().clear();
+                block.instructions().addAll(instructions);
+            });
+        };
     }
 
     /** Returns the graph of the whole function. */

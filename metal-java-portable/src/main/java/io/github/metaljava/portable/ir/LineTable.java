@@ -25,6 +25,13 @@ final class LineTable {
         return intern("!DILocation(line: " + line.line() + ", scope: " + scope + ")");
     }
 
+    /** Returns the hints for one loop, which share the numbering of the other metadata. */
+    String newPlainLoop() {
+        String hints =
+                intern("!{!\"llvm.loop.isvectorized\", i32 1}") + ", " + intern("!{!\"llvm.loop.unroll.disable\"}");
+        return intern("distinct !{!" + references.size() + ", " + hints + "}");
+    }
+
     private String unit() {
         return intern("distinct !DICompileUnit(language: DW_LANG_C_plus_plus_14, file: " + file("kernel")
                 + ", emissionKind: LineTablesOnly)");
@@ -40,11 +47,11 @@ final class LineTable {
     }
 
     String print() {
-        if (functions == 0) {
-            return "";
+        StringBuilder text = new StringBuilder();
+        if (functions > 0) {
+            text.append("!llvm.dbg.cu = !{" + unit() + "}\n");
+            text.append("!llvm.module.flags = !{" + intern("!{i32 2, !\"Debug Info Version\", i32 3}") + "}\n");
         }
-        StringBuilder text = new StringBuilder("!llvm.dbg.cu = !{" + unit() + "}\n");
-        text.append("!llvm.module.flags = !{" + intern("!{i32 2, !\"Debug Info Version\", i32 3}") + "}\n");
         references.forEach((node, reference) -> text.append(reference + " = " + node + "\n"));
         return text.toString();
     }

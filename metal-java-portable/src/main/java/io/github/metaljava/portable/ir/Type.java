@@ -44,6 +44,15 @@ public sealed interface Type {
         };
     }
 
+    /** Returns how the name of an intrinsic spells a number or a vector of them. */
+    static String suffix(Type type) {
+        if (type instanceof Vector vector) {
+            return "v" + vector.length() + suffix(vector.element());
+        }
+        Primitive scalar = (Primitive) type;
+        return (scalar.isInteger() ? "i" : scalar.name().equals("bfloat") ? "bf" : "f") + scalar.bits();
+    }
+
     static long alignUp(long offset, long alignment) {
         return Math.ceilDiv(offset, alignment) * alignment;
     }

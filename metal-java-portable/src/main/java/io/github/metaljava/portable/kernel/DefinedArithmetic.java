@@ -84,16 +84,9 @@ final class DefinedArithmetic {
 
     private static Instruction saturating(Instruction conversion) {
         Value source = conversion.operand(0);
-        String name = "llvm." + conversion.opcode() + ".sat." + suffix(conversion.type()) + "." + suffix(source.type());
+        String name = "llvm." + conversion.opcode() + ".sat." + Type.suffix(conversion.type()) + "."
+                + Type.suffix(source.type());
         return Instruction.of(Opcode.CALL, conversion.type(), List.of(new Value.Global(Type.PTR, name), source));
-    }
-
-    private static String suffix(Type type) {
-        if (type instanceof Type.Vector vector) {
-            return "v" + vector.length() + suffix(vector.element());
-        }
-        Type.Primitive scalar = (Type.Primitive) type;
-        return (scalar.isInteger() ? "i" : scalar.name().equals("bfloat") ? "bf" : "f") + scalar.bits();
     }
 
     private static int bits(Type type) {

@@ -26,6 +26,8 @@ public final class Meetings {
     /** The SIMD operation that only waits. */
     public static final int WAIT = 0;
 
+    public static final int SHUFFLE = 1;
+
     /** The SIMD operation that ends a round of a loop, and that the source did not ask for. */
     public static final int REJOIN = 1 << 11;
 

@@ -36,13 +36,58 @@ static void scan(u32 operation, u32 lanes, u32* value) {
   if (kind == __SIMD_REDUCE) EACH_LANE(lane, lanes) value[lane] = total;
 }
 
+typedef u32 eight __attribute__((ext_vector_type(8), aligned(4)));
+
+__attribute__((always_inline)) static inline eight combine_eight(u32 how, eight a, eight b) {
+  typedef float reals __attribute__((ext_vector_type(8)));
+  switch (how) {
+    case __SIMD_FLOAT | __SIMD_SUM: return (eight)((reals)a + (reals)b);
+    case __SIMD_FLOAT | __SIMD_MIN: return (eight)__builtin_elementwise_min((reals)a, (reals)b);
+    case __SIMD_FLOAT | __SIMD_MAX: return (eight)__builtin_elementwise_max((reals)a, (reals)b);
+    default: return a + b;
+  }
+}
+
+/* Combines the upper half of the lanes with the lower again and again. */
+__attribute__((always_inline)) static inline void reduce_as(u32 how, u32 lanes, u32* value) {
+  const eight bit = {1, 2, 4, 8, 16, 32, 64, 128};
+  u32 neutral = how == __SIMD_SUM ? 0 : bits(how == (__SIMD_FLOAT | __SIMD_SUM) ? -0.0f : __builtin_nanf(""));
+  eight *all = (eight*)value, active[4], part[4];
+  for (int i = 0; i < 4; i++) {
+    active[i] = (eight)((bit & lanes >> 8 * i) != 0);
+    part[i] = all[i] & active[i] | neutral & ~active[i];
+  }
+  eight total = combine_eight(how, combine_eight(how, part[0], part[2]), combine_eight(how, part[1], part[3]));
+  total = combine_eight(how, total, total.s45670123);
+  total = combine_eight(how, total, total.s23012301);
+  total = combine_eight(how, total, total.s10101010);
+  for (int i = 0; i < 4; i++) all[i] = total.s00000000 & active[i] | all[i] & ~active[i];
+}
+
+/* Takes a run of SIMD groups, in each of which the same lanes are active. */
+__attribute__((always_inline)) static inline void reduce(u32 operation, u32 lanes, u32* value, u32 groups) {
+  /* The reductions that kernels mostly use have a form on vectors. */
+#define EACH_GROUP(action) for (u32* end = value + groups * SIMD_WIDTH; value < end; value += SIMD_WIDTH) action; return
+  switch (operation & (__SIMD_COMBINER | __SIMD_SIGNED | __SIMD_FLOAT)) {
+    case __SIMD_FLOAT | __SIMD_SUM: EACH_GROUP(reduce_as(__SIMD_FLOAT | __SIMD_SUM, lanes, value));
+    case __SIMD_FLOAT | __SIMD_MIN: EACH_GROUP(reduce_as(__SIMD_FLOAT | __SIMD_MIN, lanes, value));
+    case __SIMD_FLOAT | __SIMD_MAX: EACH_GROUP(reduce_as(__SIMD_FLOAT | __SIMD_MAX, lanes, value));
+    case __SIMD_SIGNED | __SIMD_SUM:
+    case __SIMD_SUM: EACH_GROUP(reduce_as(__SIMD_SUM, lanes, value));
+    default: EACH_GROUP(scan(operation, lanes, value));
+  }
+}
+
 static void operate(u32 operation, u32 lanes, u32* value, const u32* argument) {
   switch (operation & __SIMD_KIND) {
     case __SIMD_WAIT: break;
     case __SIMD_SHUFFLE: {
       u32 offered[SIMD_WIDTH];
       for (u32 lane = 0; lane < SIMD_WIDTH; lane++) offered[lane] = lanes >> lane & 1 ? value[lane] : 0;
-      EACH_LANE(lane, lanes) value[lane] = offered[argument[lane] % SIMD_WIDTH];
+      if (lanes == ~0u)
+        for (u32 lane = 0; lane < SIMD_WIDTH; lane++) value[lane] = offered[argument[lane] % SIMD_WIDTH];
+      else
+        EACH_LANE(lane, lanes) value[lane] = offered[argument[lane] % SIMD_WIDTH];
       break;
     }
     case __SIMD_BALLOT: {
@@ -55,18 +100,28 @@ static void operate(u32 operation, u32 lanes, u32* value, const u32* argument) {
       if (operation & __SIMD_QUAD) {
         for (u32 quad = 15; quad; quad <<= 4)
           if (lanes & quad) scan(operation, lanes & quad, value);
+      } else if ((operation & __SIMD_KIND) == __SIMD_REDUCE) {
+        reduce(operation, lanes, value, 1);
       } else {
         scan(operation, lanes, value);
       }
   }
 }
 
-/* For code that runs a whole group, in which every thread has come to the operation. */
-static void operate_in_group(struct worker* w, u32 operation) {
+/* For code that runs a whole group, in which every thread has come to the operation. If that is gated, only those
+   with a state of 1 take part. */
+static void operate_in_group(struct worker* w, u32 operation, u32 gated) {
   u32 threads = w->size[0] * w->size[1] * w->size[2];
-  for (u32 first = 0; first < threads; first += SIMD_WIDTH) {
+  u32 reduced = !gated && (operation & (__SIMD_KIND | __SIMD_QUAD)) == __SIMD_REDUCE ? threads / SIMD_WIDTH : 0;
+  reduce(operation, ~0u, w->value, reduced);
+  for (u32 first = reduced * SIMD_WIDTH; first < threads; first += SIMD_WIDTH) {
     u32 lanes = threads - first < SIMD_WIDTH ? (1u << (threads - first)) - 1 : ~0u;
-    operate(operation, lanes, w->value + first, w->argument + first);
+    if (gated) {
+      u32 present = 0;
+      for (u32 lane = 0; lane < SIMD_WIDTH; lane++) present |= (u32)(w->state[first + lane] == 1) << lane;
+      lanes &= present;
+    }
+    if (lanes) operate(operation, lanes, w->value + first, w->argument + first);
   }
 }
 

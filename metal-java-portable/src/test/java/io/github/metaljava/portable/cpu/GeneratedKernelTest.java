@@ -57,14 +57,15 @@ class GeneratedKernelTest extends Rig {
     @ParameterizedTest
     @MethodSource("seeds")
     void lanesMeetAsTheyWouldInLockstep(long seed) throws Exception {
-        expectItsResults(new RandomKernel(seed, true), Checks.values()[(int) seed % 3]);
+        expectItsResults(new RandomKernel(seed, RandomKernel.Waits.ANYWHERE), Checks.values()[(int) seed % 3]);
     }
 
     @Test
     void aKernelGivesTheSameResultsSplitIntoLoopsAsSuspended() throws Exception {
         int split = 0;
         for (long seed : seeds().toArray()) {
-            RandomKernel kernel = new RandomKernel(seed, false);
+            RandomKernel kernel = new RandomKernel(
+                    seed, seed % 4 == 0 ? RandomKernel.Waits.TOGETHER : RandomKernel.Waits.IN_BRANCHES);
             assertEquals(
                     Stepping.LANES,
                     ((CpuPipeline) expectItsResults(kernel, Checks.THOROUGH))

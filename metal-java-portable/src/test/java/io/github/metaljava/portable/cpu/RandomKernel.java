@@ -1,5 +1,6 @@
 package io.github.metaljava.portable.cpu;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntPredicate;
@@ -17,8 +18,18 @@ final class RandomKernel {
     static final int PARAMETER = 5;
 
     private final Random random;
-    private final boolean waitsApart;
+    private final Waits waits;
     private final Statement body;
+
+    /** Where SIMD operations may stand. */
+    enum Waits {
+        /** Where all threads go. */
+        TOGETHER,
+        /** Also where only some go, unless that is in a loop. Near the end some threads return. */
+        IN_BRANCHES,
+        /** Anywhere, and so may a return. */
+        ANYWHERE
+    }
 
     /** Takes the active threads, and returns those that reach its end. */
     private interface Step {
@@ -34,7 +45,7 @@ final class RandomKernel {
     private record Expression(String text, Formula formula) {}
 
     /** Where a statement stands: how deep, in how many loops, and whether all threads get there together. */
-    private record Context(int depth, int loops, boolean together, boolean mayLeaveLoop) {}
+    private record Context(int depth, int loops, boolean together, boolean mayLeaveLoop, boolean mayWait) {}
 
     private static final class Group {
         int size;
@@ -65,12 +76,15 @@ final class RandomKernel {
         }
     }
 
-    /** @param waitsApart whether SIMD operations may stand where only some threads go, and threads may return */
-    RandomKernel(long seed, boolean waitsApart) {
+    RandomKernel(long seed, Waits waits) {
         this.random = new Random(seed);
-        this.waitsApart = waitsApart;
-        Context top = new Context(0, 0, true, false);
-        this.body = sequence(List.of(block(top, 3), exchange(), block(top, 3)));
+        this.waits = waits;
+        Context top = new Context(0, 0, true, false, true);
+        List<Statement> parts = new ArrayList<>(List.of(block(top, 3), exchange(), block(top, 3)));
+        if (waits == Waits.IN_BRANCHES) {
+            parts.addAll(List.of(departure(top), exchange(), choice(new Context(1, 0, false, false, true))));
+        }
+        this.body = sequence(parts);
     }
 
     String source() {
@@ -119,9 +133,9 @@ final class RandomKernel {
 
     private Statement statement(Context context) {
         return switch (random.nextInt(context.depth() < 3 ? 10 : 6)) {
-            case 0, 1, 2 -> waitsApart || context.together() ? operation() : assignment(context);
+            case 0, 1, 2 -> context.mayWait() ? operation() : assignment(context);
             case 3 -> context.together() ? exchange() : assignment(context);
-            case 4 -> context.mayLeaveLoop() || waitsApart ? departure(context) : assignment(context);
+            case 4 -> context.mayLeaveLoop() || waits == Waits.ANYWHERE ? departure(context) : assignment(context);
             case 6, 7 -> choice(context);
             case 8, 9 -> loop(context);
             default -> assignment(context);
@@ -163,7 +177,7 @@ final class RandomKernel {
     private Statement operation() {
         int target = random.nextInt(NUMBERS);
         int source = random.nextInt(NUMBERS);
-        int kind = random.nextInt(waitsApart ? 5 : 4);
+        int kind = random.nextInt(waits == Waits.TOGETHER ? 4 : 5);
         String call = List.of(
                         "simd_sum(v%d)",
                         "simd_prefix_exclusive_sum(v%d)",
@@ -219,7 +233,7 @@ final class RandomKernel {
         String keyword = context.mayLeaveLoop() ? List.of("break", "continue").get(random.nextInt(2)) : "return";
         Expression chooser = varying();
         int rarity = context.mayLeaveLoop() ? 3 : 7;
-        Statement last = waitsApart ? operation() : assignment(context);
+        Statement last = context.mayWait() && waits != Waits.TOGETHER ? operation() : assignment(context);
         return new Statement(
                 "if (%s %% %d == 1) { %s %s; }".formatted(chooser.text(), rarity, last.text(), keyword),
                 (group, active) -> {
@@ -237,7 +251,11 @@ final class RandomKernel {
         boolean together = random.nextInt(3) == 0;
         Expression chooser = together ? uniform(context) : varying();
         Context inner = new Context(
-                context.depth() + 1, context.loops(), context.together() && together, context.mayLeaveLoop());
+                context.depth() + 1,
+                context.loops(),
+                context.together() && together,
+                context.mayLeaveLoop(),
+                context.mayWait() && (together || waits != Waits.TOGETHER));
         Statement first = block(inner, 1 + random.nextInt(2));
         // Arms that are alike tempt the optimiser to merge them.
         Statement second = random.nextInt(4) == 0 ? first : block(inner, random.nextInt(3));
@@ -255,7 +273,12 @@ final class RandomKernel {
         Expression bound =
                 !together ? varying() : random.nextBoolean() ? uniform(context) : new Expression("2", (_, _) -> 2);
         Statement inner = block(
-                new Context(context.depth() + 1, level + 1, context.together() && together, !together),
+                new Context(
+                        context.depth() + 1,
+                        level + 1,
+                        context.together() && together,
+                        !together,
+                        waits == Waits.ANYWHERE || (context.together() && together)),
                 1 + random.nextInt(3));
         String text = random.nextBoolean()
                 ? "for (uint i# = 0, end# = %s & 3; i# < end#; i#++) {\n%s\n}"

@@ -1,0 +1,67 @@
+package io.github.metaljava.portable.codegen;
+
+import io.github.metaljava.portable.ir.Builder;
+import io.github.metaljava.portable.ir.Instruction;
+import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.ir.Type;
+import io.github.metaljava.portable.ir.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Fetches ahead for the loops in a {@link VectorBody}. Threads that stride through a buffer side by side read it in an
+ * order that the processor does not foresee. But each row of threads mostly works as far beyond the last row as that
+ * did beyond the one before, so each access notes where it has got to, and asks for what the next row will want.
+ */
+final class Prefetches {
+    private static final int LINE_BYTES = 64;
+
+    private final ThreadLoop loop;
+    private final Map<Value, Instruction> definitions;
+
+    /** How far ahead each access fetches, by the number of its trail. */
+    private final Map<Integer, Value.Local> distances = new LinkedHashMap<>();
+
+    Prefetches(ThreadLoop loop, ThreadBody body) {
+        this.loop = loop;
+        this.definitions = body.definitions();
+    }
+
+    /** Takes the original address of an access to vectors, and its copy. A wrong guess costs time and no more. */
+    void add(Builder out, Value original, Value address, long bytes) {
+        if (!isInBuffer(original) || loop.trails == Abi.TRAILS) {
+            return;
+        }
+        int trail = loop.trails++;
+        Value.Local distance = loop.newLocal(Type.I64);
+        distances.put(trail, distance);
+        out.store(out.cast(Opcode.PTRTOINT, address, Type.I64), place(out, "latest", trail));
+        for (long line = 0; line < bytes; line += LINE_BYTES) {
+            Value wanted = out.offset(out.offset(address, distance), line);
+            out.call(Type.VOID, "llvm.prefetch.p0", wanted, Value.i32(0), Value.i32(2), Value.i32(1));
+        }
+    }
+
+    private boolean isInBuffer(Value address) {
+        Instruction definition = definitions.get(address);
+        return definition != null && definition.opcode() == Opcode.GETELEMENTPTR
+                ? isInBuffer(definition.operand(0))
+                : loop.bufferStarts.contains(address);
+    }
+
+    /** Works out the distances, before a row starts. */
+    void measure(Builder out) {
+        distances.forEach((trail, distance) -> {
+            Value latest = out.load(Type.I64, place(out, "latest", trail));
+            Value earlier = out.load(Type.I64, place(out, "earlier", trail));
+            out.keep(Instruction.of(Opcode.SUB, Type.I64, List.of(latest, earlier))
+                    .named(distance.name()));
+            out.store(latest, place(out, "earlier", trail));
+        });
+    }
+
+    private static Value place(Builder out, String field, int trail) {
+        return out.offset(ThreadLoop.WORKER, Abi.offset(Abi.WORKER, field) + (long) Long.BYTES * trail);
+    }
+}
