@@ -247,7 +247,7 @@ class AddressTest extends Rig {
         byte[] optimised = new ToolRunner(Toolchain.ofUser())
                 .clang(List.of("-xir", "-O2", "-S", "-emit-llvm"), ir, Culprit.COMPILER);
 
-        assertMentions(new String(optimised, UTF_8), "store <4 x i32>");
+        assertMentions(new String(optimised, UTF_8), "store <8 x i32>");
     }
 
     @Test

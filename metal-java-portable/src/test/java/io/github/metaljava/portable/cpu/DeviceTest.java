@@ -60,7 +60,7 @@ class DeviceTest extends Rig {
         byte[] optimised = new ToolRunner(Toolchain.ofUser())
                 .clang(List.of("-xir", "-O2", "-S", "-emit-llvm"), kernel.host().ir(), Culprit.COMPILER);
 
-        assertMentions(new String(optimised, UTF_8), "store <4 x float>");
+        assertMentions(new String(optimised, UTF_8), "store <8 x float>");
     }
 
     @Test
