@@ -2,23 +2,28 @@ package io.github.metaljava;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 class RulesTest {
+    private static RuleTags tags;
+
+    @BeforeAll
+    static void readTheJavadoc() throws IOException {
+        tags = new RuleTags();
+    }
+
     @TestFactory
     Stream<DynamicTest> eachRuleRefusesItsMistakeAndAcceptsTheNearestLegalCall() {
         return Boundaries.all().stream()
@@ -43,36 +48,15 @@ class RulesTest {
                         .toList());
     }
 
-    @Test
-    void theJavadocOfTheMethodThatRefusesNamesTheRule() throws IOException {
-        RuleTags tags = new RuleTags();
-        Set<String> untagged = new TreeSet<>();
-        for (Boundary boundary : Boundaries.all()) {
-            try (Bench bench = new Bench(firstMac(boundary), "")) {
-                ValidationException refusal = assertThrows(
-                        ValidationException.class, () -> boundary.refused().accept(bench));
-                ExecutableElement method = tags.methodThatThrew(refusal);
-                if (!tags.of(method).contains(boundary.rule())) {
-                    untagged.add(method.getEnclosingElement() + "." + method + " lacks @rule " + boundary.rule());
-                }
-            }
-        }
-        assertEquals(Set.of(), untagged);
-    }
-
-    private static FakeGpu.Mac firstMac(Boundary boundary) {
-        return Arrays.stream(FakeGpu.Mac.values())
-                .filter(boundary.applies())
-                .findFirst()
-                .orElseThrow();
-    }
-
     @TestFactory
     Stream<DynamicTest> aRuleThatIsSwitchedOffNoLongerRefusesItsMistakes() {
         return Boundaries.all().stream()
                 .filter(boundary -> Rule.byId(boundary.rule()).orElseThrow().canBeSkipped())
                 .map(boundary -> DynamicTest.dynamicTest(boundary.rule() + ", " + boundary.name(), () -> {
-                    FakeGpu.Mac mac = firstMac(boundary);
+                    FakeGpu.Mac mac = Arrays.stream(FakeGpu.Mac.values())
+                            .filter(boundary.applies())
+                            .findFirst()
+                            .orElseThrow();
                     assertNotEquals(Optional.of(boundary.rule()), refusal(mac, boundary.rule(), boundary.refused()));
                 }));
     }
@@ -98,13 +82,18 @@ class RulesTest {
         }
     }
 
-    /** Makes a call, and checks that one that is refused submits nothing and that the device can close cleanly. */
+    /** Makes a call. If it is refused, the message names the rule, and with all rules on so does the Javadoc. */
     private static Optional<String> refusal(FakeGpu.Mac mac, String skipped, Consumer<Bench> call) {
         try (Bench bench = new Bench(mac, skipped)) {
             call.accept(bench);
             return Optional.empty();
         } catch (ValidationException e) {
             assertTrue(e.getMessage().endsWith(". [" + e.rule().id() + "]"), e.getMessage());
+            ExecutableElement method = tags.methodThatThrew(e);
+            assertTrue(
+                    !skipped.isEmpty() || tags.of(method).contains(e.rule().id()),
+                    () -> "The Javadoc of %s.%s lacks @rule %s"
+                            .formatted(method.getEnclosingElement(), method, e.rule()));
             return Optional.of(e.rule().id());
         } catch (OutOfDeviceMemoryException e) {
             return Optional.of("out of memory");
