@@ -34,10 +34,11 @@ final class CallGraph {
     record Member(String owner, String name, String descriptor) {}
 
     private final Map<Member, Set<Member>> uses = new HashMap<>();
+    private final Map<Member, List<Member>> successors = new HashMap<>();
     private final Map<String, List<String>> supertypes = new HashMap<>();
     private final Map<String, List<String>> subtypes = new HashMap<>();
 
-    /** Reads the folder or jar that each class came from. */
+    /** Reads the folder or jar that each class came from. The bindings are where a search ends, so it skips them. */
     CallGraph(Class<?>... fromEachModule) throws IOException, URISyntaxException {
         for (Class<?> type : fromEachModule) {
             Path source = Path.of(
@@ -45,7 +46,7 @@ final class CallGraph {
             try (FileSystem jar = Files.isDirectory(source) ? null : FileSystems.newFileSystem(source);
                     Stream<Path> files = Files.walk(jar == null ? source : jar.getPath("/"))) {
                 for (Path file : files.toList()) {
-                    if (file.toString().endsWith(".class")) {
+                    if (file.toString().endsWith(".class") && !file.toString().contains("/bindings/")) {
                         read(ClassFile.of().parse(file));
                     }
                 }
@@ -106,17 +107,24 @@ final class CallGraph {
         Set<Member> reached = new HashSet<>(Set.of(start));
         Deque<Member> next = new ArrayDeque<>(reached);
         while (!next.isEmpty()) {
-            Member member = next.remove();
-            Stream<String> overriding = member.name.equals("<init>") ? Stream.empty() : of(subtypes, member.owner);
-            Stream<String> inherited = uses.containsKey(member) ? Stream.empty() : of(supertypes, member.owner);
-            Stream.concat(
-                            uses.getOrDefault(member, Set.of()).stream(),
-                            Stream.concat(overriding, inherited)
-                                    .map(owner -> new Member(owner, member.name, member.descriptor)))
-                    .filter(reached::add)
-                    .forEach(next::add);
+            for (Member member : successors.computeIfAbsent(next.remove(), this::successorsOf)) {
+                if (reached.add(member)) {
+                    next.add(member);
+                }
+            }
         }
         return reached;
+    }
+
+    private List<Member> successorsOf(Member member) {
+        Stream<String> overriding = member.name.equals("<init>") ? Stream.empty() : of(subtypes, member.owner);
+        Stream<String> inherited = uses.containsKey(member) ? Stream.empty() : of(supertypes, member.owner);
+        return Stream.concat(
+                        uses.getOrDefault(member, Set.of()).stream(),
+                        Stream.concat(overriding, inherited)
+                                .map(owner -> new Member(owner, member.name, member.descriptor)))
+                .filter(other -> !other.owner.startsWith("java/"))
+                .toList();
     }
 
     private static Stream<String> of(Map<String, List<String>> relatives, String type) {

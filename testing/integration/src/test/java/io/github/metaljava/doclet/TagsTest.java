@@ -44,14 +44,12 @@ class TagsTest {
     private static final String BINDINGS = "io/github/metaljava/apple/bindings/Bindings";
 
     /** A public method, with the names in the bytecode of what its tags claim and of what it can come to use. */
-    private record Method(String name, Set<String> rules, Set<String> selectors, Set<CallGraph.Member> reach) {
-        Set<String> used(String owner) {
-            return reach.stream()
-                    .filter(member -> member.owner().equals(owner))
-                    .map(CallGraph.Member::name)
-                    .collect(toSet());
-        }
-    }
+    private record Method(
+            String name,
+            Set<String> rules,
+            Set<String> selectors,
+            Set<String> usedOfRule,
+            Set<String> usedOfBindings) {}
 
     private static final List<Method> METHODS = new ArrayList<>();
     private static CallGraph graph;
@@ -123,6 +121,7 @@ class TagsTest {
                 owner.substring(1, owner.length() - 1),
                 method.getSimpleName().toString(),
                 parameters + descriptor(method.getReturnType(), environment));
+        Set<CallGraph.Member> reach = graph.reach(member);
         return new Method(
                 method.getEnclosingElement().getSimpleName() + "." + method,
                 claims.rules.of(method).stream()
@@ -134,7 +133,15 @@ class TagsTest {
                                 ? sent.name()
                                 : sent.owner() + "_" + sent.name().replace(':', '_'))
                         .collect(toSet()),
-                graph.reach(member));
+                namesIn(RULE, reach),
+                namesIn(BINDINGS, reach));
+    }
+
+    private static Set<String> namesIn(String owner, Set<CallGraph.Member> members) {
+        return members.stream()
+                .filter(member -> member.owner().equals(owner))
+                .map(CallGraph.Member::name)
+                .collect(toSet());
     }
 
     private static String descriptor(TypeMirror type, DocletEnvironment environment) {
@@ -163,7 +170,7 @@ class TagsTest {
         assertEquals(
                 List.of(),
                 METHODS.stream()
-                        .flatMap(method -> beyond(method, method.rules, method.used(RULE)))
+                        .flatMap(method -> beyond(method, method.rules, method.usedOfRule))
                         .toList());
     }
 
@@ -179,8 +186,7 @@ class TagsTest {
         assertEquals(
                 neverRefused,
                 METHODS.stream()
-                        .filter(method ->
-                                method.rules.isEmpty() && method.used(RULE).contains("broken"))
+                        .filter(method -> method.rules.isEmpty() && method.usedOfRule.contains("broken"))
                         .map(Method::name)
                         .collect(toSet()));
     }
@@ -189,7 +195,7 @@ class TagsTest {
     @Test
     void aMethodThatCallsMetalCanComeToEachSelectorThatItClaims() {
         List<Method> callers = METHODS.stream()
-                .filter(method -> !method.used(BINDINGS).isEmpty() || records(method))
+                .filter(method -> !method.usedOfBindings.isEmpty() || records(method))
                 .toList();
         assertTrue(callers.stream().anyMatch(method -> method.name.equals("Device.newFence()")));
         assertEquals(
@@ -205,9 +211,8 @@ class TagsTest {
 
     /** What one method binds, a dispatch records and a commit sends. So the methods that record count as one. */
     private static Set<String> sentBy(Method method) {
-        return METHODS.stream()
-                .filter(other -> other == method || (records(method) && records(other)))
-                .flatMap(other -> other.used(BINDINGS).stream())
+        return (records(method) ? METHODS.stream().filter(TagsTest::records) : Stream.of(method))
+                .flatMap(other -> other.usedOfBindings.stream())
                 .collect(toSet());
     }
 }
