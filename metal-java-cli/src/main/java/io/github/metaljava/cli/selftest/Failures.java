@@ -29,7 +29,8 @@ final class Failures {
         text.append(heading)
                 .append(message.length() > MOST_CHARACTERS ? message.substring(0, MOST_CHARACTERS) + "..." : message)
                 .append(frames(failure.getStackTrace(), MOST_FRAMES));
-        if (failure.getCause() instanceof Throwable cause) {
+        Throwable cause = failure.getCause();
+        if (cause != null) {
             append(text, "\nCaused by ", cause, seen);
         }
         Arrays.stream(failure.getSuppressed()).forEach(other -> append(text, "\nAlso ", other, seen));

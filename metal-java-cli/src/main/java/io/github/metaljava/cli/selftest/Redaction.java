@@ -28,7 +28,7 @@ final class Redaction {
         known = Pattern.compile(replacements.keySet().stream()
                 .filter(text -> !text.isEmpty())
                 // The folder inside the home before the home, and that before the name in it.
-                .sorted(Comparator.comparing(String::length).reversed())
+                .sorted(Comparator.comparingInt(String::length).reversed())
                 .map(Pattern::quote)
                 .collect(Collectors.joining("|", "(?<![\\p{L}\\p{N}])(?:", ")(?![\\p{L}\\p{N}])")));
     }

@@ -30,7 +30,8 @@ final class Scratch implements AutoCloseable {
 
     /** Leaves what it cannot delete: that is no reason to lose a verdict. */
     private static void delete(File file) {
-        if (!Files.isSymbolicLink(file.toPath()) && file.listFiles() instanceof File[] children) {
+        File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+        if (children != null) {
             for (File child : children) {
                 delete(child);
             }
