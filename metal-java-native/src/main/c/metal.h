@@ -489,6 +489,7 @@ MESSAGE(MACOS(10, 11), void, MTLCommandEncoder, endEncoding)
 
 MESSAGE(MACOS(10, 11), void, MTLComputeCommandEncoder, setComputePipelineState_, id state)
 MESSAGE(MACOS(10, 11), void, MTLComputeCommandEncoder, setBuffer_offset_atIndex_, id buffer, NSUInteger offset, NSUInteger index)
+MESSAGE(MACOS(10, 11), void, MTLComputeCommandEncoder, setBuffers_offsets_withRange_, const id *buffers, const NSUInteger *offsets, NSRange range)
 MESSAGE(MACOS(10, 11), void, MTLComputeCommandEncoder, setBytes_length_atIndex_, const void *bytes, NSUInteger length, NSUInteger index)
 MESSAGE(MACOS(10, 11), void, MTLComputeCommandEncoder, setThreadgroupMemoryLength_atIndex_, NSUInteger length, NSUInteger index)
 MESSAGE(MACOS(10, 11), void, MTLComputeCommandEncoder, setTexture_atIndex_, id texture, NSUInteger index)

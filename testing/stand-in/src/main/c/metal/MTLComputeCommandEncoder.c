@@ -58,6 +58,11 @@ static void set_buffer(MTLComputeCommandEncoder *self, id buffer, NSUInteger off
     }
 }
 
+static void set_buffers(MTLComputeCommandEncoder *self, const id *buffers, const NSUInteger *offsets, NSRange range) {
+    if (range.length && (!is_buffer_index(range.location) || !is_buffer_index(range.location + range.length - 1))) return;
+    for (NSUInteger i = 0; i < range.length; i++) set_buffer(self, buffers[i], offsets[i], range.location + i);
+}
+
 static void set_offset(MTLComputeCommandEncoder *self, NSUInteger offset, NSUInteger index) {
     if (!is_buffer_index(index)) return;
     Slot *slot = &self->bindings->buffers[index];
@@ -154,6 +159,11 @@ METHOD(MTLComputeCommandEncoder, void, "setComputePipelineState:", (id, pipeline
 METHOD(MTLComputeCommandEncoder, void, "setBuffer:offset:atIndex:", (id, buffer), (NSUInteger, offset),
        (NSUInteger, index)) {
     ENCODE(set_buffer(self, buffer, offset, index));
+}
+
+METHOD(MTLComputeCommandEncoder, void, "setBuffers:offsets:withRange:", (const id *, buffers),
+       (const NSUInteger *, offsets), (NSRange, range)) {
+    ENCODE(set_buffers(self, buffers, offsets, range));
 }
 
 METHOD(MTLComputeCommandEncoder, void, "setBufferOffset:atIndex:", (NSUInteger, offset), (NSUInteger, index)) {

@@ -45,6 +45,7 @@ typedef struct { NSInteger majorVersion, minorVersion, patchVersion; } NSOperati
         SEL *: ":",                                \
         id **: "^@",                               \
         const id **: "r^@",                        \
+        const unsigned long **: "r^Q",             \
         void **: "^v",                             \
         const void **: "r^v",                      \
         const char **: "r*",                       \

@@ -47,7 +47,7 @@ final class ArgumentStager {
     void stage(Slot slot, @Nullable Object argument) {
         if (argument instanceof DeviceBuffer buffer && slot.isBuffer()) {
             buffer.view.checkUsableOn(encoding.context);
-            encoding.buffers[slot.index].setBuffer(buffer.view, 0, null);
+            encoding.buffers.at(slot.index).setBuffer(buffer.view, 0, pass().known(buffer.view));
         } else {
             stageOther(slot, argument);
         }
@@ -85,7 +85,7 @@ final class ArgumentStager {
             }
             default -> {
                 if (needsValue(slot)) {
-                    values.write(slot, argument, encoding.buffers[slot.index]);
+                    values.write(slot, argument, encoding.buffers.at(slot.index));
                 }
             }
         }
@@ -95,9 +95,10 @@ final class ArgumentStager {
     void stage(Slot slot, ScalarWriter writer, long bits) {
         Scalar scalar = writer.scalar();
         if (scalar == Scalar.FLOAT && writer.fromFloat()) {
-            encoding.buffers[slot.index].setFourBytes(Float.floatToRawIntBits((float) Double.longBitsToDouble(bits)));
+            encoding.buffers.at(slot.index).setFourBytes(Float.floatToRawIntBits((float)
+                    Double.longBitsToDouble(bits)));
         } else if ((scalar == Scalar.INT || scalar == Scalar.UINT) && writer.javaBytes() == Integer.BYTES) {
-            encoding.buffers[slot.index].setFourBytes((int) bits);
+            encoding.buffers.at(slot.index).setFourBytes((int) bits);
         } else {
             convert(slot, writer, bits);
         }
@@ -105,7 +106,7 @@ final class ArgumentStager {
 
     private void convert(Slot slot, ScalarWriter writer, long bits) {
         MemorySegment target =
-                encoding.buffers[slot.index].setZeros(writer.scalar().byteSize());
+                encoding.buffers.at(slot.index).setZeros(writer.scalar().byteSize());
         try {
             if (writer.fromFloat()) {
                 writer.writeFloat(Double.longBitsToDouble(bits), target, 0);

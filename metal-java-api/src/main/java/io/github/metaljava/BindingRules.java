@@ -36,21 +36,17 @@ final class BindingRules {
         }
     }
 
-    /** Checks what is bound against each parameter that a kernel uses. */
-    static void checkAll(Kernel kernel, BufferBinding[] table) {
-        Validator validator = kernel.context.validator;
+    static void checkBindable(Kernel kernel) {
         if (kernel.unbindable != null) {
-            validator.refuse(
+            kernel.context.validator.refuse(
                     Rule.PARAMETER_KIND_UNSUPPORTED,
                     "Kernel '%s' uses %s, a %s, which the library cannot bind. Use a buffer or a plain texture."
                             .formatted(kernel.name, kernel.unbindable, kernel.unbindable.layout));
         }
-        for (Slot slot : kernel.usedBuffers) {
-            check(validator, slot, table[slot.index]);
-        }
     }
 
-    private static void check(Validator validator, Slot slot, BufferBinding binding) {
+    /** Checks what is bound against a parameter that the kernel uses. */
+    static void check(Validator validator, Slot slot, BufferBinding binding) {
         if (binding.length < 0) {
             validator.refuse(
                     Rule.BUFFER_BINDING_MISSING,

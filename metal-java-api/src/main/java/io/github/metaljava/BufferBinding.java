@@ -9,7 +9,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One entry of an encoder's buffer table: what the user has bound there, and what the backend was last told. */
+/** One entry of a {@link BufferTable}: what the user has bound there, and what the backend was last told. */
 final class BufferBinding {
     private static final byte[] NO_BYTES = {};
     private static final VarHandle FOUR_BYTES =
@@ -35,17 +35,25 @@ final class BufferBinding {
     /** How much of what is bound is in {@link #valueBytes()}: all if it is inline, and nothing of a user's buffer. */
     int knownBytes;
 
-    private @Nullable Use use;
+    /** The bit of the parameter that the selected kernel has here. */
+    long demand;
+
+    /** The demands that what is bound is cleared for, and those that any four inline bytes are. */
+    private long cleared;
+
+    private long clearedForFourBytes;
+
+    /** The command that binds this, if it is cleared at all. */
+    private long command;
+
     private byte[] bytes = NO_BYTES;
     private MemorySegment segment = NO_SEGMENT;
 
-    /** The number of the buffer in the command list, or -1 for none. */
-    private int sentBuffer = -1;
+    /** The latest command. It is {@link FlatCommandList#NO_COMMAND} at first, and after the bytes that follow. */
+    private long sent = FlatCommandList.NO_COMMAND;
 
-    private int sentFourBytes;
-    private long sentOffset;
-    private long sentLength = -1;
     private byte[] sentBytes = NO_BYTES;
+    private int sentByteCount;
 
     BufferBinding(int index) {
         this.index = index;
@@ -53,45 +61,55 @@ final class BufferBinding {
 
     /** Binds a buffer. Without a use, the recording takes hold of it only if the dispatch is accepted. */
     void setBuffer(BufferView buffer, long from, @Nullable Use kept) {
+        long start = buffer.offset + from;
+        if (buffer == view && start == offset && knownBytes == 0) {
+            return;
+        }
         view = buffer;
-        offset = buffer.offset + from;
+        offset = start;
         length = buffer.byteSize - from;
-        use = kept;
-        pointees = null;
+        forgetPointees();
         knownBytes = 0;
+        if (kept != null && kept.wasLastBoundAs(buffer.element, start, length)) {
+            cleared = kept.cleared;
+            command = FlatCommandList.rangeCommand(index, kept.range);
+        } else {
+            cleared = 0;
+        }
     }
 
     /** Binds the buffer of a large value, and keeps a copy of the value's start for extents to read. */
-    void setSpilled(BufferView buffer, MemorySegment start, @Nullable Use kept) {
+    void setSpilled(BufferView buffer, MemorySegment start) {
         setBytes(start);
-        setBuffer(buffer, 0, kept);
+        setBuffer(buffer, 0, null);
         knownBytes = (int) start.byteSize();
     }
 
     void setBytes(MemorySegment source) {
         int size = (int) source.byteSize();
-        reserve(size);
         // Copy first: a segment that is closed, or confined to another thread, must leave the binding as it was.
         if (size == Integer.BYTES) {
-            FOUR_BYTES.set(bytes, 0, source.get(ValueLayout.JAVA_INT_UNALIGNED, 0));
+            setFourBytes(source.get(ValueLayout.JAVA_INT_UNALIGNED, 0));
         } else {
+            reserve(size);
             MemorySegment.copy(source, ValueLayout.JAVA_BYTE, 0, bytes, 0, size);
+            becomeInline(size, 0);
         }
-        becomeInline(size);
     }
 
     /** Binds an int, a uint or a float, which is what most values are. */
     void setFourBytes(int bits) {
         reserve(Integer.BYTES);
         FOUR_BYTES.set(bytes, 0, bits);
-        becomeInline(Integer.BYTES);
+        becomeInline(Integer.BYTES, clearedForFourBytes);
+        command = FlatCommandList.fourBytesCommand(index, bits);
     }
 
     /** Binds so many zeros, and returns memory that starts with them. */
     MemorySegment setZeros(int size) {
         reserve(size);
         Arrays.fill(bytes, 0, size, (byte) 0);
-        becomeInline(size);
+        becomeInline(size, 0);
         return segment;
     }
 
@@ -102,13 +120,22 @@ final class BufferBinding {
         }
     }
 
-    private void becomeInline(int size) {
-        view = null;
-        use = null;
-        pointees = null;
-        offset = 0;
+    private void becomeInline(int size, long clearedFor) {
+        if (view != null) {
+            view = null;
+            offset = 0;
+        }
+        forgetPointees();
         length = size;
         knownBytes = size;
+        cleared = clearedFor;
+    }
+
+    /** Storing a reference costs a barrier of the garbage collector, even if it is null. */
+    private void forgetPointees() {
+        if (pointees != null) {
+            pointees = null;
+        }
     }
 
     MemorySegment valueBytes() {
@@ -119,63 +146,75 @@ final class BufferBinding {
     void copyOf(BufferBinding other) {
         MemorySegment known = other.segment.asSlice(0, other.knownBytes);
         if (other.view != null) {
-            setSpilled(other.view, known, other.use);
+            setSpilled(other.view, known);
         } else {
             setBytes(known);
         }
         pointees = other.pointees;
+        cleared = 0;
+    }
+
+    /** Returns the demand, unless this is cleared for it. */
+    long lacking() {
+        return demand & ~cleared;
     }
 
     /** Has the work keep the buffer, and those that a value refers to. */
     void keep(Work work) {
-        if (view != null && use == null) {
-            use = work.use(view);
+        if (view != null) {
+            work.use(view);
         }
         if (pointees != null) {
             pointees.keep(work);
         }
     }
 
-    /** Notes the access, and records the binding unless the backend has it already. */
-    void send(Slot slot, Work work, AccessLog log, FlatCommandList sink) {
+    /** Notes the access, and settles the command, of what has been checked for a parameter and kept. */
+    void clear(Slot slot, Work work, AccessLog log, FlatCommandList sink) {
         if (length <= 0) {
+            // Only with a rule switched off.
+            command = sent;
             return;
         }
+        long passed = demand & ~Demands.ALWAYS_CHECKED;
         if (pointees != null) {
             pointees.send(work, log, sink);
+            passed = 0;
         }
-        Use kept = use;
-        if (kept == null) {
-            sendInline(sink);
-            return;
+        if (view != null) {
+            Use use = work.use(view);
+            log.note(use, offset, length, slot.writable);
+            use.noteBound(view.element, offset, length, passed);
+            command = sink.bindsRange(sent, view.allocation.backend, offset, length)
+                    ? sent
+                    : FlatCommandList.rangeCommand(index, use.range);
+        } else if (length == Integer.BYTES) {
+            command = FlatCommandList.fourBytesCommand(index, (int) FOUR_BYTES.get(bytes, 0));
+            clearedForFourBytes |= passed;
+        } else {
+            sendBytes((int) length, sink);
         }
-        log.note(kept, offset, length, slot.writable);
-        int buffer = kept.listed();
-        if (buffer != sentBuffer || offset != sentOffset || length != sentLength) {
-            sink.setBuffer(index, buffer, offset, length);
-            sentBuffer = buffer;
-            sentOffset = offset;
-            sentLength = length;
-        }
+        cleared |= passed;
     }
 
-    private void sendInline(FlatCommandList sink) {
-        int size = (int) length;
-        boolean sameKind = sentBuffer < 0 && length == sentLength;
-        if (size == Integer.BYTES) {
-            int bits = (int) FOUR_BYTES.get(bytes, 0);
-            if (!sameKind || bits != sentFourBytes) {
-                sink.setFourBytes(index, bits);
-                sentFourBytes = bits;
-            }
-        } else if (!sameKind || !Arrays.equals(bytes, 0, size, sentBytes, 0, size)) {
+    private void sendBytes(int size, FlatCommandList sink) {
+        if (sent != FlatCommandList.NO_COMMAND || !Arrays.equals(bytes, 0, size, sentBytes, 0, sentByteCount)) {
             if (sentBytes.length < size) {
-                sentBytes = Arrays.copyOf(sentBytes, bytes.length);
+                sentBytes = new byte[bytes.length];
             }
             sink.setBytes(index, bytes, 0, size);
             System.arraycopy(bytes, 0, sentBytes, 0, size);
+            sentByteCount = size;
         }
-        sentBuffer = -1;
-        sentLength = length;
+        sent = FlatCommandList.NO_COMMAND;
+        command = sent;
+    }
+
+    /** Records what is cleared, unless the backend has it already. */
+    void send(FlatCommandList sink) {
+        if (command != sent) {
+            sink.add(command);
+            sent = command;
+        }
     }
 }

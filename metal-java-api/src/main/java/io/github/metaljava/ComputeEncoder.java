@@ -69,7 +69,7 @@ public final class ComputeEncoder extends CommandEncoder {
         BindingRules.checkIndex(index);
         view.checkUsableOn(pass.context);
         BindingRules.checkOffset(encoding.context, index, view, offset);
-        encoding.buffers[index].setBuffer(view, Math.min(offset, view.byteSize), pass.keep(view));
+        encoding.buffers.at(index).setBuffer(view, Math.min(offset, view.byteSize), pass.keep(view));
     }
 
     /**
@@ -86,7 +86,7 @@ public final class ComputeEncoder extends CommandEncoder {
         pass.checkUsable();
         BindingRules.checkIndex(index);
         BindingRules.checkInline(index, bytes);
-        encoding.buffers[index].setBytes(bytes);
+        encoding.buffers.at(index).setBytes(bytes);
     }
 
     /**
@@ -122,7 +122,7 @@ public final class ComputeEncoder extends CommandEncoder {
         } finally {
             values.end();
         }
-        encoding.buffers[index].copyOf(staged);
+        encoding.buffers.at(index).copyOf(staged);
     }
 
     /**

@@ -27,6 +27,7 @@ final class DeviceContext {
     final MemoryPressure pressure;
     final AtomicLong allocatedBytes = new AtomicLong();
     final Scheduler scheduler = new Scheduler();
+    final Demands demands = new Demands();
     final Trials trials;
     final DeviceLimits limits;
     final boolean hasNonUniformGroups;

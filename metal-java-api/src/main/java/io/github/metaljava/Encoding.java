@@ -2,7 +2,6 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.commands.FlatCommandList;
 import io.github.metaljava.internal.spi.CommandSink;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Encoding {
     final Pass pass;
     final DeviceContext context;
-    final BufferBinding[] buffers = new BufferBinding[DeviceLimits.TABLE_SIZE];
+    final BufferTable buffers;
 
     private final Launch launch = new Launch();
     private final int[] threadgroupLengths = new int[DeviceLimits.TABLE_SIZE];
@@ -23,7 +22,7 @@ final class Encoding {
     private @Nullable ComputePipeline sentPipeline;
 
     Encoding(Pass pass) {
-        Arrays.setAll(buffers, BufferBinding::new);
+        this.buffers = new BufferTable(pass.kind);
         this.pass = pass;
         this.context = pass.context;
         this.concurrency = pass.kind == Pass.Kind.CONCURRENT_COMPUTE ? new Concurrency() : null;
@@ -38,7 +37,10 @@ final class Encoding {
     }
 
     void setThreadgroupLength(int index, int length) {
-        threadgroupLengths[index] = length;
+        if (threadgroupLengths[index] != length) {
+            threadgroupLengths[index] = length;
+            launch.unsettle();
+        }
     }
 
     void barrier() {
@@ -51,45 +53,32 @@ final class Encoding {
 
     void dispatch(ComputePipeline pipeline, Grid grid) {
         Kernel kernel = pipeline.kernel;
-        BindingRules.checkAll(kernel, buffers);
+        boolean cleared = buffers.check(kernel);
         if (kernel.usesTextures) {
             textures().check(kernel);
         }
-        boolean hasThreadgroupMemory = ThreadgroupRules.checkAll(kernel, threadgroupLengths);
-        if (!launch.isSettled(kernel, grid, hasThreadgroupMemory)) {
+        if (!launch.isSettled(kernel, grid)) {
             launch.unsettle();
-            GridRules.resolve(kernel, grid, hasThreadgroupMemory, launch);
-            launch.markSettled(kernel, grid, hasThreadgroupMemory);
+            GridRules.resolve(kernel, grid, ThreadgroupRules.checkAll(kernel, threadgroupLengths), launch);
+            launch.markSettled(kernel, grid);
         }
         for (ExtentRule extent : pipeline.extents) {
             extent.check(context.validator, buffers, launch);
         }
+        boolean repeats = pipeline == sentPipeline && launch.wasSent() && !kernel.usesTextures;
         synchronized (pass.recording) {
             pass.checkUsable();
-            Work work = pass.work();
-            keep(pipeline, work);
-            send(pipeline, work, pass.sink());
+            FlatCommandList sink = cleared && repeats ? pass.sink() : prepare(pipeline, pass.work());
+            buffers.send(sink);
+            launch.send(sink);
         }
     }
 
-    /** Takes hold of all that the dispatch uses. This is its last step that can be refused. */
-    private void keep(ComputePipeline pipeline, Work work) {
-        if (pipeline != sentPipeline) {
-            work.keep(pipeline.owner, pipeline);
-        }
-        for (Slot slot : pipeline.kernel.usedBuffers) {
-            buffers[slot.index].keep(work);
-        }
-        if (pipeline.kernel.usesTextures) {
-            textures().keep(pipeline.kernel, work);
-        }
-        if (launch.indirect != null) {
-            work.use(launch.indirect);
-        }
-    }
-
-    private void send(ComputePipeline pipeline, Work work, FlatCommandList sink) {
+    /** Does all that the same dispatch with cleared bindings would not have to do again. Returns the sink. */
+    private FlatCommandList prepare(ComputePipeline pipeline, Work work) {
         Kernel kernel = pipeline.kernel;
+        keep(pipeline, work);
+        FlatCommandList sink = pass.sink();
         if (pipeline != sentPipeline) {
             work.noteKernel(kernel);
             sink.setPipeline(kernel.backend);
@@ -98,10 +87,7 @@ final class Encoding {
             }
             sentPipeline = pipeline;
         }
-
-        for (Slot slot : kernel.usedBuffers) {
-            buffers[slot.index].send(slot, work, log, sink);
-        }
+        buffers.clear(work, log, sink);
         for (Slot slot : kernel.threadgroups) {
             sendThreadgroupLength(slot.index, threadgroupLengths[slot.index], sink);
         }
@@ -114,7 +100,21 @@ final class Encoding {
         if (concurrency != null) {
             concurrency.beforeDispatch(sink);
         }
-        launch.send(sink);
+        return sink;
+    }
+
+    /** Takes hold of all that the dispatch uses. */
+    private void keep(ComputePipeline pipeline, Work work) {
+        if (pipeline != sentPipeline) {
+            work.keep(pipeline.owner, pipeline);
+        }
+        buffers.keep(work);
+        if (pipeline.kernel.usesTextures) {
+            textures().keep(pipeline.kernel, work);
+        }
+        if (launch.indirect != null) {
+            work.use(launch.indirect);
+        }
     }
 
     /** A length left over from another kernel is legal here, and must not count against the device's limit there. */

@@ -122,7 +122,7 @@ final class ExtentRule {
         return false;
     }
 
-    void check(Validator validator, BufferBinding[] table, Launch launch) {
+    void check(Validator validator, BufferTable table, Launch launch) {
         if (!slot.used) {
             return;
         }
@@ -130,7 +130,7 @@ final class ExtentRule {
         for (Factor factor : factors) {
             needed = Sizes.times(needed, evaluate(factor, table, launch));
         }
-        long length = table[slot.index].length;
+        long length = table.at(slot.index).length;
         if (length < Sizes.times(needed, slot.elementBytes)) {
             validator.refuse(
                     Rule.BUFFER_SHORTER_THAN_EXTENT,
@@ -149,12 +149,12 @@ final class ExtentRule {
         }
     }
 
-    private long evaluate(Factor factor, BufferBinding[] table, Launch launch) {
+    private long evaluate(Factor factor, BufferTable table, Launch launch) {
         return switch (factor) {
             case Constant(long value) -> value;
             case Threads _ -> direct(launch).threads();
             case Groups _ -> direct(launch).groups();
-            case Value value -> read(value, table[value.slot().index]);
+            case Value value -> read(value, table.at(value.slot().index));
         };
     }
 

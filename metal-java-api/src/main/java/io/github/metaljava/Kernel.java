@@ -25,6 +25,10 @@ final class Kernel {
     final Slot[] slots;
 
     final Slot[] usedBuffers;
+
+    /** The bit of {@link Demands} for each of those. */
+    final long[] demands;
+
     final Slot[] threadgroups;
     final Slot[] usedTextures;
     final Slot[] usedSamplers;
@@ -48,6 +52,8 @@ final class Kernel {
                 .flatMap(binding -> Slot.of(name, binding))
                 .toArray(Slot[]::new);
         this.usedBuffers = select(slot -> slot.isBuffer() && slot.used);
+        this.demands =
+                Arrays.stream(usedBuffers).mapToLong(context.demands::bitOf).toArray();
         this.threadgroups = select(Slot::isThreadgroup);
         this.usedTextures = select(slot -> slot.used && slot.texture != null);
         this.usedSamplers = select(slot -> slot.used && slot.kind == Binding.Kind.SAMPLER);

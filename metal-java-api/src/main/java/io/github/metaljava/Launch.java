@@ -23,24 +23,27 @@ final class Launch {
     private @Nullable Kernel settledKernel;
 
     private @Nullable Grid settledGrid;
-    private boolean settledWithMemory;
+    private boolean sent;
 
     /** An indirect grid never is, since its buffer may have been closed. */
-    boolean isSettled(Kernel kernel, Grid grid, boolean hasThreadgroupMemory) {
-        return kernel == settledKernel
-                && hasThreadgroupMemory == settledWithMemory
-                && grid.indirect == null
-                && grid.equals(settledGrid);
+    @SuppressWarnings("ReferenceEquality") // A shortcut on every dispatch.
+    boolean isSettled(Kernel kernel, Grid grid) {
+        return kernel == settledKernel && grid.indirect == null && (grid == settledGrid || grid.equals(settledGrid));
     }
 
     void unsettle() {
         settledKernel = null;
+        sent = false;
     }
 
-    void markSettled(Kernel kernel, Grid grid, boolean hasThreadgroupMemory) {
+    void markSettled(Kernel kernel, Grid grid) {
         settledKernel = kernel;
         settledGrid = grid;
-        settledWithMemory = hasThreadgroupMemory;
+    }
+
+    /** Returns whether the latest dispatch in the command list is this one. */
+    boolean wasSent() {
+        return sent;
     }
 
     long threads() {
@@ -55,12 +58,15 @@ final class Launch {
     }
 
     void send(FlatCommandList sink) {
-        if (indirect != null) {
+        if (sent) {
+            sink.dispatchAgain();
+        } else if (indirect != null) {
             sink.dispatchIndirect(indirect.allocation.backend, indirect.offset, groupX, groupY, groupZ);
         } else if (wholeGroups) {
             sink.dispatchGroups(x, y, z, groupX, groupY, groupZ);
         } else {
             sink.dispatchThreads(x, y, z, groupX, groupY, groupZ);
         }
+        sent = indirect == null;
     }
 }

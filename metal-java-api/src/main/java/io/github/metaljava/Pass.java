@@ -59,8 +59,14 @@ final class Pass {
 
     /** Keeps a buffer from now on, as Metal does when one is bound. The caller has checked the state. */
     Use keep(BufferView view) {
-        Use known = work == null ? null : work.known(view.allocation);
+        Use known = known(view);
         return known != null ? known : keepFirst(view);
+    }
+
+    /** Returns the use of a buffer, if it is plain without a search that the work keeps it already. */
+    @Nullable
+    Use known(BufferView view) {
+        return work == null ? null : work.known(view.allocation);
     }
 
     private Use keepFirst(BufferView view) {

@@ -49,12 +49,11 @@ final class Recording {
         } finally {
             Reference.reachabilityFence(handle);
         }
-        if (seen == State.COMMITTED) {
-            throw ifCommitted.broken(
-                    "This %s has been committed, and can be committed only once. Make a new one.".formatted(handle));
-        }
-        if (seen == State.DISCARDED) {
-            throw queue.context.closed(handle);
+        if (seen != State.OPEN) {
+            throw seen == State.DISCARDED
+                    ? queue.context.closed(handle)
+                    : ifCommitted.broken("This %s has been committed, and can be committed only once. Make a new one."
+                            .formatted(handle));
         }
     }
 

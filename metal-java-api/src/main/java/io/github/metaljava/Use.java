@@ -1,6 +1,7 @@
 package io.github.metaljava;
 
 import io.github.metaljava.internal.commands.AccessedBytes;
+import io.github.metaljava.internal.layout.Layout;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of one resource that one piece of work reads and writes. They stop changing at the commit. */
@@ -12,8 +13,17 @@ final class Use {
 
     private final AccessedBytes bytes = new AccessedBytes();
 
-    /** The buffer's number in the work's command list, or -1 until it is bound. */
-    private int listed = -1;
+    /** How a buffer was last bound. Most are bound the same way again, and are then cleared already. */
+    private @Nullable Layout boundElement;
+
+    private long boundOffset;
+    private long boundLength;
+
+    /** The number of that range in the work's command list. */
+    int range;
+
+    /** The {@link Demands} that it has been cleared for. */
+    long cleared;
 
     /** Whether all of the resource has been noted as read, and as written, so that there is nothing to add. */
     private boolean allRead;
@@ -48,12 +58,21 @@ final class Use {
         }
     }
 
-    /** Returns the number that stands for this buffer in the work's command list. */
-    int listed() {
-        if (listed < 0) {
-            listed = work.commands.number(((Allocation) resource).backend, resource.footprint);
+    @SuppressWarnings("ReferenceEquality") // A shortcut on every dispatch; an equal layout is just checked again.
+    boolean wasLastBoundAs(Layout element, long offset, long length) {
+        return element == boundElement && offset == boundOffset && length == boundLength;
+    }
+
+    /** Notes that a range of this buffer is bound, and has been cleared for some demands. */
+    void noteBound(Layout element, long offset, long length, long demands) {
+        if (!wasLastBoundAs(element, offset, length)) {
+            range = work.commands.number(((Allocation) resource).backend, offset, length);
+            boundElement = element;
+            boundOffset = offset;
+            boundLength = length;
+            cleared = 0;
         }
-        return listed;
+        cleared |= demands;
     }
 
     void noteAll(boolean written) {

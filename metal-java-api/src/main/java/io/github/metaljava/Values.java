@@ -43,7 +43,7 @@ final class Values {
         spilled.add(buffer);
         buffer.view.window(Hazards.Access.WRITE, 0, byteSize, memory -> {
             write.accept(memory);
-            binding.setSpilled(buffer.view, memory.asSlice(0, Math.min(byteSize, slot.elementBytes)), null);
+            binding.setSpilled(buffer.view, memory.asSlice(0, Math.min(byteSize, slot.elementBytes)));
         });
     }
 

@@ -318,6 +318,10 @@ final class Work implements CommandList {
 
     /** Waits for the end, for at most the given time, and returns whether it came. */
     boolean awaitEnd(long nanos) {
+        // A thread that is interrupted already must hear of it, however soon the work ends.
+        if (nanos > 0 && !hasEnded() && !Thread.currentThread().isInterrupted()) {
+            QueueThread.awaitBriefly(this::hasEnded, nanos);
+        }
         try {
             return hasEnded() || ended.await(nanos, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {

@@ -9,20 +9,18 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A backend's queue, with the thread that waits for its submissions. That thread runs none of the user's code. */
 final class WorkQueue {
-    private static final long IDLE_SECONDS = 2;
+
     private static final long LARGEST_SPARE_BYTES = 16 << 20;
 
     final DeviceContext context;
     final BackendQueue backend;
     final Owner owner;
+
     final @Nullable ReproducerFolder reproducers = ReproducerFolder.fromSystemProperties();
 
     /** Committed work that the backend does not have yet. This and the next are under the scheduler's lock. */
@@ -33,16 +31,14 @@ final class WorkQueue {
     /** How many pieces of work this queue's thread has yet to submit and finish by itself. */
     private final AtomicInteger deferred = new AtomicInteger();
 
-    private final ThreadPoolExecutor waiter;
+    private final QueueThread waiter = new QueueThread();
     private final BlockingQueue<FlatCommandList> spareLists = new ArrayBlockingQueue<>(4);
 
     /** The caller must hold a use of the device. */
     WorkQueue(DeviceContext context, BackendQueue backend) {
         this.context = context;
         this.backend = backend;
-        this.waiter = new ThreadPoolExecutor(
-                1, 1, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("metal-java queue"));
-        waiter.allowCoreThreadTimeOut(true);
+
         this.owner = context.family.root().newChild(() -> {
             waiter.shutdown();
             backend.release();

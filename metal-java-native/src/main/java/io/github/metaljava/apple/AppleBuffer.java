@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@code MTLBuffer}. */
 final class AppleBuffer implements BackendBuffer {
+    /** The address of the object, not of its contents. */
+    final long idAddress;
+
     private final Owned buffer;
     private final long byteSize;
     private final MemorySegment contents;
@@ -30,6 +33,7 @@ final class AppleBuffer implements BackendBuffer {
     private volatile long deviceAddress;
 
     private AppleBuffer(Owned buffer, long byteSize, MemorySegment contents, Disposal disposal) {
+        this.idAddress = buffer.id().address();
         this.buffer = buffer;
         this.byteSize = byteSize;
         this.contents = contents;

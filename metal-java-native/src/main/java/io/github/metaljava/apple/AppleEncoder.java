@@ -18,7 +18,6 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLComputeCommandEncod
 import static io.github.metaljava.apple.bindings.Bindings.MTLComputeCommandEncoder_dispatchThreadgroups_threadsPerThreadgroup_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLComputeCommandEncoder_dispatchThreads_threadsPerThreadgroup_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLComputeCommandEncoder_memoryBarrierWithScope_;
-import static io.github.metaljava.apple.bindings.Bindings.MTLComputeCommandEncoder_setBuffer_offset_atIndex_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLComputeCommandEncoder_setBytes_length_atIndex_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLComputeCommandEncoder_setComputePipelineState_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLComputeCommandEncoder_setSamplerState_atIndex_;
@@ -31,7 +30,6 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLDispatchTypeConcurr
 import static io.github.metaljava.apple.bindings.Bindings.MTLResourceUsageRead;
 import static io.github.metaljava.apple.bindings.Bindings.MTLResourceUsageWrite;
 
-import io.github.metaljava.apple.bindings.MTLSize;
 import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.Owned;
 import io.github.metaljava.internal.spi.BackendBuffer;
@@ -66,10 +64,11 @@ final class AppleEncoder implements CommandSink {
     /** Borrowed: the core releases a device after its queues. */
     private final Owned device;
 
-    private final MemorySegment grid;
-    private final MemorySegment group;
-    private final MemorySegment inlineBytes;
-    private final BlitCommands blits;
+    private final BufferRun buffers = new BufferRun();
+    private final NativeWords grid = new NativeWords(3);
+    private final NativeWords group = new NativeWords(3);
+    private final NativeWords inlineBytes = new NativeWords(MAX_INLINE_BYTES / Long.BYTES);
+    private final BlitCommands blits = new BlitCommands(Arena.ofAuto());
     private final List<AppleFence> fencesToUpdate = new ArrayList<>();
     private MemorySegment commandBuffer = MemorySegment.NULL;
     private MemorySegment encoder = MemorySegment.NULL;
@@ -93,11 +92,6 @@ final class AppleEncoder implements CommandSink {
     AppleEncoder(Owned device, boolean overlapsDispatches) {
         this.overlapsDispatches = overlapsDispatches;
         this.device = device;
-        Arena arena = Arena.ofAuto();
-        grid = MTLSize.allocate(arena);
-        group = MTLSize.allocate(arena);
-        inlineBytes = arena.allocate(MAX_INLINE_BYTES, 16);
-        blits = new BlitCommands(arena);
     }
 
     /** Leaves no encoder open, whatever the list throws: Metal aborts when it deallocates an open one. */
@@ -150,6 +144,7 @@ final class AppleEncoder implements CommandSink {
         if (Foundation.isNil(encoder)) {
             return;
         }
+        buffers.send(encoder);
         for (int i = 0; i < fencesToUpdate.size(); i++) {
             AppleFence fence = fencesToUpdate.get(i);
             if (blitting) {
@@ -181,17 +176,19 @@ final class AppleEncoder implements CommandSink {
     /** Metal takes no length: to it, a binding runs to the end of its buffer. */
     @Override
     public void setBuffer(int index, BackendBuffer buffer, long offset, long length) {
-        MTLComputeCommandEncoder_setBuffer_offset_atIndex_(encoder, id(buffer), offset, index);
+        buffers.add(encoder, index, (AppleBuffer) buffer, offset);
     }
 
     @Override
     public void setBytes(int index, byte[] data, int offset, int length) {
         if (length == Integer.BYTES) {
-            inlineBytes.set(ValueLayout.JAVA_INT, 0, (int) FOUR_BYTES.get(data, offset));
+            // Macs are little-endian.
+            inlineBytes.set(0, (int) FOUR_BYTES.get(data, offset));
         } else {
-            MemorySegment.copy(data, offset, inlineBytes, ValueLayout.JAVA_BYTE, 0, length);
+            MemorySegment.copy(data, offset, inlineBytes.segment, ValueLayout.JAVA_BYTE, 0, length);
         }
-        MTLComputeCommandEncoder_setBytes_length_atIndex_(encoder, inlineBytes, length, index);
+        buffers.send(encoder);
+        MTLComputeCommandEncoder_setBytes_length_atIndex_(encoder, inlineBytes.segment, length, index);
     }
 
     @Override
@@ -217,20 +214,23 @@ final class AppleEncoder implements CommandSink {
 
     @Override
     public void dispatchThreads(long x, long y, long z, int groupX, int groupY, int groupZ) {
+        buffers.send(encoder);
         MTLComputeCommandEncoder_dispatchThreads_threadsPerThreadgroup_(
-                encoder, Structs.size(grid, x, y, z), Structs.size(group, groupX, groupY, groupZ));
+                encoder, grid.of(x, y, z), group.of(groupX, groupY, groupZ));
     }
 
     @Override
     public void dispatchGroups(long x, long y, long z, int groupX, int groupY, int groupZ) {
+        buffers.send(encoder);
         MTLComputeCommandEncoder_dispatchThreadgroups_threadsPerThreadgroup_(
-                encoder, Structs.size(grid, x, y, z), Structs.size(group, groupX, groupY, groupZ));
+                encoder, grid.of(x, y, z), group.of(groupX, groupY, groupZ));
     }
 
     @Override
     public void dispatchIndirect(BackendBuffer buffer, long offset, int groupX, int groupY, int groupZ) {
+        buffers.send(encoder);
         MTLComputeCommandEncoder_dispatchThreadgroupsWithIndirectBuffer_indirectBufferOffset_threadsPerThreadgroup_(
-                encoder, id(buffer), offset, Structs.size(group, groupX, groupY, groupZ));
+                encoder, id(buffer), offset, group.of(groupX, groupY, groupZ));
     }
 
     @Override

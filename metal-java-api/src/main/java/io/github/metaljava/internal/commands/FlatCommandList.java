@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Commands in flat arrays, so that a dispatch allocates nothing once the arrays have grown. A command starts with one word:
  * its code, an index and a 32-bit operand. The commonest ones need no more, and store no reference. */
 public final class FlatCommandList implements CommandList, CommandSink {
+    /** A word that is no command. */
+    public static final long NO_COMMAND = -1;
+
     private static final int BEGIN_COMPUTE = 0;
     private static final int SET_PIPELINE = 1;
     private static final int SET_BUFFER = 2;
@@ -29,9 +32,8 @@ public final class FlatCommandList implements CommandList, CommandSink {
     private static final int DISPATCH_GROUPS = 6;
     private static final int END_ENCODING = 7;
     private static final int DEFERRED = 8;
-    private static final int SET_WHOLE_BUFFER = 9;
-    private static final int SET_FOUR_BYTES = 10;
-    private static final int DISPATCH_AGAIN = 11;
+    private static final int SET_FOUR_BYTES = 9;
+    private static final int DISPATCH_AGAIN = 10;
 
     private static final int LONGEST_COMMAND = 7;
     private static final VarHandle FOUR_BYTES =
@@ -46,7 +48,9 @@ public final class FlatCommandList implements CommandList, CommandSink {
     private @Nullable Object[] objects = new Object[16];
     private byte[] bytes = new byte[128];
     private @Nullable BackendBuffer[] buffers = new BackendBuffer[8];
-    private long[] bufferSizes = new long[8];
+    /** The offset and the length of each of those. */
+    private long[] ranges = new long[16];
+
     private int bufferCount;
 
     /** Where the latest dispatch that was written in full starts, or -1. */
@@ -58,7 +62,7 @@ public final class FlatCommandList implements CommandList, CommandSink {
 
     /** Returns roughly how much of the heap the recorded commands take. */
     public long byteSize() {
-        return 8L * wordCount + 8L * objectCount + 16L * bufferCount + byteCount;
+        return 8L * wordCount + 8L * objectCount + 24L * bufferCount + byteCount;
     }
 
     /** Empties the list, and keeps its arrays. */
@@ -79,39 +83,56 @@ public final class FlatCommandList implements CommandList, CommandSink {
 
     @Override
     public void setPipeline(BackendPipeline pipeline) {
-        add(SET_PIPELINE, pipeline);
+        addObject(SET_PIPELINE, pipeline);
     }
 
-    /** Returns a number that stands for a buffer until the list is cleared. */
-    public int number(BackendBuffer buffer, long byteSize) {
+    /** Returns a number that stands for a range of a buffer until the list is cleared. */
+    public int number(BackendBuffer buffer, long offset, long length) {
         if (bufferCount == buffers.length) {
-            bufferSizes = Arrays.copyOf(bufferSizes, 2 * bufferCount);
+            ranges = Arrays.copyOf(ranges, 4 * bufferCount);
             buffers = Arrays.copyOf(buffers, 2 * bufferCount);
         }
         buffers[bufferCount] = buffer;
-        bufferSizes[bufferCount] = byteSize;
+        ranges[2 * bufferCount] = offset;
+        ranges[2 * bufferCount + 1] = length;
         return bufferCount++;
     }
 
-    /** Binds a buffer that has a number. */
-    public void setBuffer(int index, int number, long offset, long length) {
-        if (offset == 0 && length == bufferSizes[number]) {
-            begin(SET_WHOLE_BUFFER, index, number);
-        } else {
-            begin(SET_BUFFER, index, number);
-            words[wordCount++] = offset;
-            words[wordCount++] = length;
+    /** Returns the command that binds the range with that number. */
+    public static long rangeCommand(int index, int number) {
+        return word(SET_BUFFER, index, number);
+    }
+
+    /** Returns the command that binds four bytes, given in the machine's own order. */
+    public static long fourBytesCommand(int index, int value) {
+        return word(SET_FOUR_BYTES, index, value);
+    }
+
+    /** Returns whether a command of this list binds that very range. */
+    public boolean bindsRange(long command, BackendBuffer buffer, long offset, long length) {
+        int number = (int) (command >>> Integer.SIZE);
+        return (byte) command == SET_BUFFER
+                && buffers[number] == buffer
+                && ranges[2 * number] == offset
+                && ranges[2 * number + 1] == length;
+    }
+
+    /** Adds a command of one word. It makes room first, so that running out of heap never leaves half a command. */
+    public void add(long command) {
+        if (words.length - wordCount < LONGEST_COMMAND) {
+            words = Arrays.copyOf(words, 2 * words.length);
         }
+        words[wordCount++] = command;
+    }
+
+    /** Repeats the latest dispatch that was not indirect. */
+    public void dispatchAgain() {
+        begin(DISPATCH_AGAIN, 0, lastDispatch);
     }
 
     @Override
     public void setBuffer(int index, BackendBuffer buffer, long offset, long length) {
-        setBuffer(index, number(buffer, length), offset, length);
-    }
-
-    /** Binds four bytes, given in the machine's own order. */
-    public void setFourBytes(int index, int value) {
-        begin(SET_FOUR_BYTES, index, value);
+        add(rangeCommand(index, number(buffer, offset, length)));
     }
 
     @Override
@@ -236,10 +257,10 @@ public final class FlatCommandList implements CommandList, CommandSink {
     }
 
     private void defer(Deferred command) {
-        add(DEFERRED, command);
+        addObject(DEFERRED, command);
     }
 
-    private void add(int command, Object object) {
+    private void addObject(int command, Object object) {
         if (objectCount == objects.length) {
             objects = Arrays.copyOf(objects, 2 * objects.length);
         }
@@ -248,19 +269,6 @@ public final class FlatCommandList implements CommandList, CommandSink {
     }
 
     private void dispatch(int command, long x, long y, long z, int groupX, int groupY, int groupZ) {
-        long[] w = words;
-        int at = lastDispatch;
-        if (at >= 0
-                && w[at] == command
-                && w[at + 1] == x
-                && w[at + 2] == y
-                && w[at + 3] == z
-                && w[at + 4] == groupX
-                && w[at + 5] == groupY
-                && w[at + 6] == groupZ) {
-            begin(DISPATCH_AGAIN, 0, at);
-            return;
-        }
         begin(command, 0, 0);
         lastDispatch = wordCount - 1;
         words[wordCount++] = x;
@@ -271,12 +279,12 @@ public final class FlatCommandList implements CommandList, CommandSink {
         words[wordCount++] = groupZ;
     }
 
-    /** Makes room first, so that running out of heap never leaves half a command. */
     private void begin(int command, int index, int operand) {
-        if (words.length - wordCount < LONGEST_COMMAND) {
-            words = Arrays.copyOf(words, 2 * words.length);
-        }
-        words[wordCount++] = (long) operand << Integer.SIZE | index << Byte.SIZE | command;
+        add(word(command, index, operand));
+    }
+
+    private static long word(int command, int index, int operand) {
+        return (long) operand << Integer.SIZE | index << Byte.SIZE | command;
     }
 
     @Override
@@ -290,8 +298,8 @@ public final class FlatCommandList implements CommandList, CommandSink {
             int index = (int) head >>> Byte.SIZE;
             int operand = (int) (head >>> Integer.SIZE);
             switch ((byte) head) {
-                case SET_WHOLE_BUFFER -> sink.setBuffer(index, bufferAt(operand), 0, bufferSizes[operand]);
-                case SET_BUFFER -> sink.setBuffer(index, bufferAt(operand), w[at++], w[at++]);
+                case SET_BUFFER ->
+                    sink.setBuffer(index, bufferAt(operand), ranges[2 * operand], ranges[2 * operand + 1]);
                 case SET_FOUR_BYTES -> {
                     FOUR_BYTES.set(four, 0, operand);
                     sink.setBytes(index, four, 0, Integer.BYTES);

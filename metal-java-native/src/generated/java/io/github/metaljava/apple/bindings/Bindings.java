@@ -12457,6 +12457,77 @@ public class Bindings extends Bindings$shared {
         return MTLComputeCommandEncoder_setBuffer_offset_atIndex__since;
     }
 
+    private static class MTLComputeCommandEncoder_setBuffers_offsets_withRange_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            NSRange.layout()
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLComputeCommandEncoder_setBuffers_offsets_withRange_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLComputeCommandEncoder_setBuffers_offsets_withRange_(id self, const id *buffers, const NSUInteger *offsets, NSRange range)
+     * }
+     */
+    public static FunctionDescriptor MTLComputeCommandEncoder_setBuffers_offsets_withRange_$descriptor() {
+        return MTLComputeCommandEncoder_setBuffers_offsets_withRange_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLComputeCommandEncoder_setBuffers_offsets_withRange_(id self, const id *buffers, const NSUInteger *offsets, NSRange range)
+     * }
+     */
+    public static MethodHandle MTLComputeCommandEncoder_setBuffers_offsets_withRange_$handle() {
+        return MTLComputeCommandEncoder_setBuffers_offsets_withRange_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLComputeCommandEncoder_setBuffers_offsets_withRange_(id self, const id *buffers, const NSUInteger *offsets, NSRange range)
+     * }
+     */
+    public static MemorySegment MTLComputeCommandEncoder_setBuffers_offsets_withRange_$address() {
+        return MTLComputeCommandEncoder_setBuffers_offsets_withRange_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLComputeCommandEncoder_setBuffers_offsets_withRange_(id self, const id *buffers, const NSUInteger *offsets, NSRange range)
+     * }
+     */
+    public static void MTLComputeCommandEncoder_setBuffers_offsets_withRange_(MemorySegment self, MemorySegment buffers, MemorySegment offsets, MemorySegment range) {
+        var mh$ = MTLComputeCommandEncoder_setBuffers_offsets_withRange_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLComputeCommandEncoder_setBuffers_offsets_withRange_", self, buffers, offsets, range);
+            }
+            mh$.invokeExact(self, buffers, offsets, range);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLComputeCommandEncoder_setBuffers_offsets_withRange__since = (int)1011L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLComputeCommandEncoder_setBuffers_offsets_withRange__availability.MTLComputeCommandEncoder_setBuffers_offsets_withRange__since = 1011
+     * }
+     */
+    public static int MTLComputeCommandEncoder_setBuffers_offsets_withRange__since() {
+        return MTLComputeCommandEncoder_setBuffers_offsets_withRange__since;
+    }
+
     private static class MTLComputeCommandEncoder_setBytes_length_atIndex_ {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             Bindings.C_POINTER,

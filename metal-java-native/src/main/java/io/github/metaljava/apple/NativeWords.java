@@ -1,0 +1,42 @@
+package io.github.metaljava.apple;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Objects;
+
+/** A few 64-bit words of native memory, which are written anew for one message after another. */
+final class NativeWords {
+    /** The JIT folds the checks of a constant segment away. Those of any other cost five times the write. */
+    private static final MemorySegment ALL_MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+    /** It keeps the memory alive, and the caller passes it to a message after each write. */
+    final MemorySegment segment;
+
+    private final long address;
+    private final int count;
+
+    NativeWords(int count) {
+        this.segment = Arena.ofAuto().allocate((long) count * Long.BYTES, 16);
+        this.address = segment.address();
+        this.count = count;
+    }
+
+    void set(int index, long value) {
+        ALL_MEMORY.set(
+                ValueLayout.JAVA_LONG_UNALIGNED, address + (long) Objects.checkIndex(index, count) * Long.BYTES, value);
+    }
+
+    /** Returns an {@code NSRange}. */
+    MemorySegment of(long location, long length) {
+        set(0, location);
+        set(1, length);
+        return segment;
+    }
+
+    /** Returns an {@code MTLSize}. */
+    MemorySegment of(long width, long height, long depth) {
+        set(2, depth);
+        return of(width, height);
+    }
+}
