@@ -22,18 +22,21 @@ final class ArgumentStager {
         return encoding.pass;
     }
 
-    CallFrame frame() {
-        pass().checkThread();
+    CallFrame frame(KernelMethod method) {
+        begin(method.pipeline);
         if (frame == null) {
-            frame = new CallFrame();
+            frame = new CallFrame(this, method);
         }
-        return frame;
+        return frame.begin(method);
     }
 
+    /** Begins a dispatch. The caller stages the arguments, and must call {@link #end()}. */
     void begin(ComputePipeline pipeline) {
         pass().checkUsable();
         pipeline.checkUsableOn(encoding.context);
-        extents = pipeline.extents;
+        if (extents != pipeline.extents) {
+            extents = pipeline.extents;
+        }
     }
 
     void checkCount(Kernel kernel, int count) {

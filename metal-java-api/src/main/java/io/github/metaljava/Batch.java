@@ -49,7 +49,9 @@ public final class Batch implements AutoCloseable {
      */
     public void dispatch(ComputePipeline pipeline, Grid grid, Object... arguments) {
         Objects.requireNonNull(arguments, "arguments");
-        ArgumentStager call = begin(pipeline, grid);
+        Objects.requireNonNull(grid, "grid");
+        ArgumentStager call = stager;
+        call.begin(Objects.requireNonNull(pipeline, "pipeline"));
         try {
             call.checkCount(pipeline.kernel, arguments.length);
             for (int i = 0; i < arguments.length; i++) {
@@ -61,16 +63,9 @@ public final class Batch implements AutoCloseable {
         }
     }
 
-    /** Begins a dispatch. The caller stages the arguments, and must call {@link ArgumentStager#end()}. */
-    ArgumentStager begin(ComputePipeline pipeline, Grid grid) {
-        Objects.requireNonNull(grid, "grid");
-        stager.begin(Objects.requireNonNull(pipeline, "pipeline"));
-        return stager;
-    }
-
-    /** Returns this batch's own frame for the calls of typed kernels. */
-    CallFrame frame() {
-        return stager.frame();
+    /** Begins a call of a typed kernel. */
+    CallFrame frame(KernelMethod method) {
+        return stager.frame(method);
     }
 
     /**

@@ -48,6 +48,7 @@ public final class ComputeEncoder extends CommandEncoder {
      * @param index the {@code n} of {@code [[buffer(n)]]}, from 0 to 30
      * @param buffer a buffer or view of the same device handle
      * @metal MTLComputeCommandEncoder setBuffer:offset:atIndex:
+     * @metal MTLComputeCommandEncoder setBuffers:offsets:withRange: (for neighbouring indices)
      * @rule buffer-index-out-of-range wrong-device encode-after-end command-buffer-shared-by-threads use-after-close
      */
     public void setBuffer(int index, DeviceBuffer buffer) {

@@ -298,8 +298,7 @@ public final class FlatCommandList implements CommandList, CommandSink {
             int index = (int) head >>> Byte.SIZE;
             int operand = (int) (head >>> Integer.SIZE);
             switch ((byte) head) {
-                case SET_BUFFER ->
-                    sink.setBuffer(index, bufferAt(operand), ranges[2 * operand], ranges[2 * operand + 1]);
+                case SET_BUFFER -> at = replayBuffers(at - 1, sink);
                 case SET_FOUR_BYTES -> {
                     FOUR_BYTES.set(four, 0, operand);
                     sink.setBytes(index, four, 0, Integer.BYTES);
@@ -323,16 +322,26 @@ public final class FlatCommandList implements CommandList, CommandSink {
         }
     }
 
+    /** Replays the bindings of buffers from a word on, and returns where they end. The JIT compiles it apart from the rest. */
+    private int replayBuffers(int start, CommandSink sink) {
+        int at = start;
+        for (; at < wordCount && (byte) words[at] == SET_BUFFER; at++) {
+            int number = (int) (words[at] >>> Integer.SIZE);
+            sink.setBuffer(
+                    (int) words[at] >>> Byte.SIZE,
+                    Objects.requireNonNull(buffers[number]),
+                    ranges[2 * number],
+                    ranges[2 * number + 1]);
+        }
+        return at;
+    }
+
     private static void replayDispatch(long[] w, int at, CommandSink sink) {
         if (w[at] == DISPATCH_THREADS) {
             sink.dispatchThreads(w[at + 1], w[at + 2], w[at + 3], (int) w[at + 4], (int) w[at + 5], (int) w[at + 6]);
         } else {
             sink.dispatchGroups(w[at + 1], w[at + 2], w[at + 3], (int) w[at + 4], (int) w[at + 5], (int) w[at + 6]);
         }
-    }
-
-    private BackendBuffer bufferAt(int number) {
-        return Objects.requireNonNull(buffers[number]);
     }
 
     private Object objectAt(int position) {

@@ -1,7 +1,7 @@
 package io.github.metaljava.internal.lifetime;
 
 import java.lang.ref.Reference;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +13,12 @@ public final class Owner {
     private static final int OPEN = 1;
     private static final int ONE_USE = 2;
 
-    private final AtomicInteger state = new AtomicInteger(OPEN);
+    private static final AtomicIntegerFieldUpdater<Owner> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Owner.class, "state");
+
+    /** A field, since every binding of a buffer reads it. */
+    private volatile int state = OPEN;
+
     private final Runnable free;
     private final @Nullable Owner parent;
     private volatile @Nullable Runnable afterClose;
@@ -25,12 +30,12 @@ public final class Owner {
 
     /** Makes an owner that keeps this one in use until it is freed itself. The caller must hold a use of this one. */
     public Owner newChild(Runnable freeChild) {
-        state.addAndGet(ONE_USE);
+        STATE.addAndGet(this, ONE_USE);
         return new Owner(this, freeChild);
     }
 
     public boolean isOpen() {
-        return (state.get() & OPEN) != 0;
+        return (state & OPEN) != 0;
     }
 
     /**
@@ -40,8 +45,8 @@ public final class Owner {
      */
     public boolean tryRetain(Object handle) {
         try {
-            for (int seen = state.get(); (seen & OPEN) != 0; seen = state.get()) {
-                if (state.compareAndSet(seen, seen + ONE_USE)) {
+            for (int seen = state; (seen & OPEN) != 0; seen = state) {
+                if (STATE.compareAndSet(this, seen, seen + ONE_USE)) {
                     return true;
                 }
             }
@@ -53,14 +58,14 @@ public final class Owner {
 
     /** Ends a use. */
     public void release() {
-        if (state.addAndGet(-ONE_USE) == 0) {
+        if (STATE.addAndGet(this, -ONE_USE) == 0) {
             free();
         }
     }
 
     /** Refuses further uses, and returns whether this call was the one that closed it. */
     public boolean close() {
-        int before = state.getAndUpdate(seen -> seen & ~OPEN);
+        int before = STATE.getAndUpdate(this, seen -> seen & ~OPEN);
         if ((before & OPEN) == 0) {
             return false;
         }
