@@ -41,9 +41,19 @@ final class Timings {
         for (int round = 1; round <= rounds; round++) {
             progress.printf("Round %s of %s%n", round, rounds);
             for (Map.Entry<Case, Figure> each : microseconds.entrySet()) {
-                measure(each.getKey(), each.getValue());
+                if (round == 1 || !isOutdone(each.getKey(), each.getValue())) {
+                    measure(each.getKey(), each.getValue());
+                }
             }
         }
+    }
+
+    /** Only the best of PoCL's methods is shown, so one that is far behind needs no more rounds. */
+    private boolean isOutdone(Case each, Figure figure) {
+        return OnPocl.METHODS.contains(each.way)
+                && OnPocl.METHODS.stream()
+                        .map(method -> microseconds.getOrDefault(new Case(each.work, method, each.cores), figure))
+                        .anyMatch(other -> 1.25 * other.median() < figure.median());
     }
 
     private void measure(Case each, Figure figure) throws RunnerException {
@@ -53,8 +63,8 @@ final class Timings {
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.MICROSECONDS)
                 .forks(1)
-                // The empty kernel's time is all Java's, which has to be compiled first.
-                .warmupIterations(work == null ? 6 : 1)
+                // The empty kernel's time is all Java's, which takes longest to settle.
+                .warmupIterations(work == null ? 6 : 3)
                 .warmupTime(TimeValue.milliseconds(500))
                 .measurementIterations(5)
                 .measurementTime(TimeValue.milliseconds(200))

@@ -6,6 +6,7 @@ import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Liveness;
 import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.kernel.Meetings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class Phases {
     /** Each phase is a loop or two for the optimiser to vectorise, so many of them take long to compile. */
     private static final int MOST_PHASES = 64;
+
+    /** Gates add phases that do little, where suspension compiles ten times as fast. */
+    private static final int MOST_SITES_WITH_GATES = 16;
 
     private static final int MOST_INSTRUCTIONS = 4000;
 
@@ -71,11 +75,14 @@ final class Phases {
         if (sites.size() > MOST_PHASES || loop.function.instructions().count() > MOST_INSTRUCTIONS) {
             return Optional.empty();
         }
+        long waits =
+                sites.stream().filter(site -> !Meetings.isRejoin(site.call())).count();
         Runnable undo = loop.function.checkpoint();
         Phases phases = new Phases(loop, thread, sites).withDoorways();
         for (int detours = 0; phases != null && phases.siteApart().isPresent(); detours++) {
-            phases =
-                    detours < sites.size() ? phases.withGates(phases.siteApart().get()) : null;
+            phases = detours < sites.size() && waits <= MOST_SITES_WITH_GATES
+                    ? phases.withGates(phases.siteApart().get())
+                    : null;
         }
         if (phases != null && phases.staysTogether() && phases.divide() && phases.all.size() <= MOST_PHASES) {
             return Optional.of(phases);

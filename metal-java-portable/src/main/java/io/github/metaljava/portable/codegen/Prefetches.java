@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Fetches ahead for the loops in a {@link VectorBody}. Threads that stride through a buffer side by side read it in an
- * order that the processor does not foresee. But each row of threads mostly works as far beyond the last row as that
+ * Fetches ahead for a {@link VectorBody}. The processor looks only a few instructions ahead, and does not foresee the order
+ * in which threads stride through a buffer side by side. But each row of threads mostly works as far beyond the last row as that
  * did beyond the one before, so each access notes where it has got to, and asks for what the next row will want.
  */
 final class Prefetches {

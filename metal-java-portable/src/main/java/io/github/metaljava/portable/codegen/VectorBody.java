@@ -227,7 +227,7 @@ final class VectorBody {
         if (!consecutive) {
             gain -= weight * ELEMENT_BY_ELEMENT;
             scatters = true;
-        } else if (weight > 1) {
+        } else if (weight > 1 || !loop.hasRows) {
             prefetches.add(out, address, copyOf(address), vectors.width * type.size());
         }
         return consecutive;

@@ -75,7 +75,8 @@ final class VectorLoop {
             List<Block> added = loop.function.blocks().stream().skip(before).toList();
             VectorLoop made = new VectorLoop(loop, body, vector);
             // Narrower vectors meet fewer bends, and going element by element takes less code.
-            boolean tooWide = width > NARROWEST && vector.scatters();
+            boolean light = size <= SMALL && loop.trails == trails;
+            boolean tooWide = width > NARROWEST && (light || vector.scatters());
             if (!tooWide && vector.pays() && vector.exits.size() <= MOST_EXITS && made.findExits()) {
                 return Optional.of(made);
             }
@@ -92,7 +93,7 @@ final class VectorLoop {
         if (loop.hasRows || size > LARGE) {
             return NARROWEST;
         }
-        return !body.flow().loops().isEmpty() ? WIDEST : size > SMALL ? 2 * NARROWEST : NARROWEST;
+        return body.flow().loops().isEmpty() ? WIDEST / 2 : WIDEST;
     }
 
     /** Starts a block at each point, and returns whether the table can hold what is needed there. */

@@ -194,13 +194,16 @@ int metal_run_groups(const struct dispatch* d, struct worker* w, char* threadgro
   w->finding = NOTHING;
   w->watch = watch;
   w->operate = operate_in_group;
+  /* Reading a position back from the worker could wait for all the stores of the group before. */
+  u32 position[3];
   for (int axis = 0; axis < 3; axis++) {
-    w->position[axis] = group % d->grid_groups[axis];
+    position[axis] = group % d->grid_groups[axis];
     group /= d->grid_groups[axis];
   }
   for (; count; count--) {
     for (int axis = 0; axis < 3; axis++) {
-      u32 left = d->grid_threads[axis] - w->position[axis] * d->group_size[axis];
+      u32 left = d->grid_threads[axis] - position[axis] * d->group_size[axis];
+      w->position[axis] = position[axis];
       w->size[axis] = left < d->group_size[axis] ? left : d->group_size[axis];
     }
     if (d->stop) return find(w, STOPPED, 0, 0, 0, 0);
@@ -209,7 +212,7 @@ int metal_run_groups(const struct dispatch* d, struct worker* w, char* threadgro
                   : d->stepping == LANES ? run_lanes(d, w, threadgroup, frames)
                                          : d->entry(d, w, threadgroup, frames, 0, 0, 0);
     if (faulted) return 1;
-    for (int axis = 0; axis < 3 && ++w->position[axis] == d->grid_groups[axis]; axis++) w->position[axis] = 0;
+    for (int axis = 0; axis < 3 && ++position[axis] == d->grid_groups[axis]; axis++) position[axis] = 0;
   }
   return 0;
 }

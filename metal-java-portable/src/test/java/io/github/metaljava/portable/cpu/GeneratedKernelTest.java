@@ -74,6 +74,6 @@ class GeneratedKernelTest extends Rig {
             CpuPipeline other = (CpuPipeline) expectItsResults(kernel, seed % 2 == 0 ? Checks.STANDARD : Checks.NONE);
             split += other.host().stepping() == Stepping.GROUPS ? 1 : 0;
         }
-        assertTrue(4 * split >= 3 * seeds().count(), "only " + split + " were split");
+        assertTrue(3 * split >= 2 * seeds().count(), "only " + split + " were split");
     }
 }

@@ -34,6 +34,22 @@ class SplitKernelTest extends Rig {
                 out[t] = counts[t % 5];
             }
             kernel void endless() { while (true) BARRIER; }
+            kernel void tree(device int* out, constant uint& n, uint t [[thread_index_in_threadgroup]],
+                             uint size [[threads_per_threadgroup]]) {
+                threadgroup int partial[256];
+                partial[t] = t * t;
+                for (uint reach = size / 2; reach >= 32; reach /= 2) {
+                    BARRIER;
+                    if (t < reach) partial[t] += partial[t + reach];
+                }
+                if (t >= n) return;
+                BARRIER;
+                out[t] = simd_sum(partial[t]);
+            }
+            kernel void skips(constant uint& n, uint t [[thread_index_in_threadgroup]]) {
+                if (t < n) BARRIER;
+                BARRIER;
+            }
             """;
 
     @AfterEach
@@ -96,6 +112,24 @@ class SplitKernelTest extends Rig {
                                 .sum())
                         .toArray(),
                 ints(out));
+    }
+
+    @Test
+    void aTreeReductionAndAnEarlyReturnAreSplitToo() throws Exception {
+        BackendBuffer out = words(32);
+
+        run(split("tree"), threads(256, 256), out, intsOf(21));
+
+        int sum =
+                IntStream.range(0, 256).filter(t -> t % 32 < 21).map(t -> t * t).sum();
+        assertArrayEquals(IntStream.range(0, 32).map(t -> t < 21 ? sum : 0).toArray(), ints(out));
+    }
+
+    @Test
+    void threadsThatSkipOneBarrierForAnotherAreStillReported() throws Exception {
+        assertMentions(
+                fault(pipeline(library(SOURCE), "skips"), threads(64, 64), intsOf(40)),
+                "a barrier that only part of a threadgroup reaches");
     }
 
     @Test
