@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, and then calls setUp.
 public class DispatchBenchmark {
-    @Param({"c", "raw", "lookups", "encoder", "typed"})
+    @Param({"c", "raw", "runs", "lookups", "encoder", "typed"})
     public String way;
 
     @Param("1000")
@@ -40,6 +40,7 @@ public class DispatchBenchmark {
         chosen = switch (way) {
             case "c" -> new FromC(scene, standIn);
             case "raw" -> new RawBindings(scene);
+            case "runs" -> new RawRuns(scene);
             case "lookups" -> new Lookups(scene, standIn);
             case "encoder" -> new MetalsWay(scene);
             case "typed" -> new TypedWay(scene);

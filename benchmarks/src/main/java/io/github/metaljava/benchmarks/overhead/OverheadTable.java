@@ -8,7 +8,7 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.openjdk.jmh.runner.RunnerException;
 
-/** The library's overhead on the stand-in, beside its targets. */
+/** The library's overhead on the stand-in, beside its targets, as a Markdown table. */
 public final class OverheadTable {
     private static final int FEW = 1000;
     private static final int MANY = 100_000;
@@ -28,23 +28,25 @@ public final class OverheadTable {
         double none = Double.POSITIVE_INFINITY;
         ratio("(a) C, ns", dispatch("c", 1, FEW, Scene.RING), raw, "x (b)", none);
         ratio("(b) raw bindings, ns", raw, raw, "x (b)", none);
+        ratio("(b) with one message for the buffers, ns", dispatch("runs", 1, FEW, Scene.RING), raw, "x (b)", none);
         ratio("(c) lookups in maps, ns", lookups, raw, "x (b)", none);
         for (String way : List.of("encoder", "typed")) {
+            String name = way.equals("typed") ? "typed interface" : "Metal's way";
             Figure usual = dispatch(way, 1, FEW, Scene.RING);
-            ratio(way + ", ns", usual, raw, "x (b)", 1.5);
-            ratio("  the same", usual, lookups, "x (c)", 1);
+            ratio(name + ", ns", usual, raw, "x (b)", 1.5);
+            ratio(name + ", ns", usual, lookups, "x (c)", 1);
             ratio(
-                    "  unchanged bindings",
+                    name + ": unchanged bindings, ns",
                     dispatch(way, 0, FEW, Scene.RING),
                     dispatch("raw", 0, FEW, Scene.RING),
                     "x (b)",
                     1);
-            ratio("  100,000 dispatches", dispatch(way, 1, MANY, Scene.RING), usual, "x 1,000", FLAT);
-            ratio("  100,000 live buffers", dispatch(way, 1, FEW, MANY), usual, "x 10", FLAT);
+            ratio(name + ": 100,000 dispatches, ns", dispatch(way, 1, MANY, Scene.RING), usual, "x 1,000", FLAT);
+            ratio(name + ": 100,000 live buffers, ns", dispatch(way, 1, FEW, MANY), usual, "x 10", FLAT);
             Figure few = measurements.allocation(Measurements.Case.dispatch(way, 1, FEW, Scene.RING));
             Figure many = measurements.allocation(Measurements.Case.dispatch(way, 1, MANY, Scene.RING));
             rows.add(new Row(
-                    "  bytes for a command buffer",
+                    name + ": bytes allocated for a command buffer",
                     () -> Long.toString(Math.round(few.median())),
                     () -> Math.max(0, many.median() - few.median()) / (MANY - FEW),
                     "a dispatch",
@@ -76,7 +78,8 @@ public final class OverheadTable {
     public static boolean print(int rounds, PrintWriter out, PrintWriter progress) throws RunnerException {
         OverheadTable table = new OverheadTable();
         table.measurements.run(rounds, progress);
-        out.printf("%-32s%-32s%-18s%s%n", "On the stand-in", "Median (quartiles)", "Result", "Target");
+        out.println("| On the stand-in | Median (quartiles) | Result | Target |");
+        out.println("|---|---|---|---|");
         boolean allHold = true;
         for (Row row : table.rows) {
             double value = row.value.getAsDouble();
@@ -84,7 +87,8 @@ public final class OverheadTable {
             String target = Double.isInfinite(row.most)
                     ? ""
                     : String.format(Locale.ROOT, "below %.2f: %s", row.most, holds ? "holds" : "MISSED");
-            out.printf(Locale.ROOT, "%-32s%-32s%.2f %-13s%s%n", row.title, row.figure.get(), value, row.unit, target);
+            out.printf(
+                    Locale.ROOT, "| %s | %s | %.2f %s | %s |%n", row.title, row.figure.get(), value, row.unit, target);
             allHold &= holds;
         }
         return allHold;
