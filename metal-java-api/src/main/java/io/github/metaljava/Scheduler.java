@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides when the committed work of a device's queues goes to the backend.
  *
- * <p>Work that waits for an event stays here until the host has signalled it, or the signalling work has gone to the
- * backend. So nothing that a backend holds can wait for ever, or be killed by the GPU's watchdog for waiting.
+ * <p>Work that waits for an event stays here until the host has signalled it, or the backend has the signalling work
+ * and nothing before it. So nothing that a backend holds can wait for ever.
  */
 final class Scheduler {
     private final ReentrantLock lock = new ReentrantLock();
@@ -33,7 +33,7 @@ final class Scheduler {
     List<Work> commit(WorkQueue queue, Supplier<List<Work>> seal) {
         lock.lock();
         try {
-            while (queue.running >= BackendQueue.MAX_UNFINISHED) {
+            while (queue.running.size() >= BackendQueue.MAX_UNFINISHED) {
                 changed.await();
             }
             List<Work> works = seal.get();
@@ -77,7 +77,7 @@ final class Scheduler {
     /** Notes that work has left the backend, with a fault or without, and gives its signals their effect. */
     void retire(Work work, @Nullable Fault fault) {
         update(() -> {
-            work.queue.running--;
+            work.queue.running.remove(work);
             for (Timeline.Point signal : work.signals) {
                 Timeline timeline = signal.timeline();
                 timeline.promises.remove(work);
@@ -164,10 +164,10 @@ final class Scheduler {
         while (moved && !backlog.isEmpty()) {
             moved = false;
             for (WorkQueue queue : backlog) {
-                while (queue.running < BackendQueue.MAX_UNFINISHED
+                while (queue.running.size() < BackendQueue.MAX_UNFINISHED
                         && !queue.pending.isEmpty()
                         && settleWaits(queue.pending.element())) {
-                    queue.running++;
+                    queue.running.add(queue.pending.element());
                     queue.submit(queue.pending.remove());
                     moved = true;
                 }
@@ -189,7 +189,7 @@ final class Scheduler {
                 continue;
             }
             Fault lost = lost(wait);
-            Work signaller = timeline.promised(wait.value(), Work::willRun);
+            Work signaller = timeline.promised(wait.value(), other -> signalsSoon(other, work));
             if (lost != null) {
                 work.doom(Fault.ofWait(wait, lost));
                 return true;
@@ -206,6 +206,13 @@ final class Scheduler {
             work.dependencies = dependencies;
         }
         return !blocked;
+    }
+
+    /** macOS fails work that has waited some 5 seconds on the GPU (ml-explore/mlx, 3830), so no backlog is waited for there. */
+    private static boolean signalsSoon(Work signaller, Work waiter) {
+        return signaller.willRun()
+                && (signaller.queue == waiter.queue
+                        || (signaller.queue.running.peek() == signaller && signaller.dependencies.isEmpty()));
     }
 
     /** Returns why a value will not come: its signal failed, and any other is itself held behind the same event. */

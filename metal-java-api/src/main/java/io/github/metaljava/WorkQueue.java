@@ -26,7 +26,8 @@ final class WorkQueue {
     /** Committed work that the backend does not have yet. This and the next are under the scheduler's lock. */
     final Deque<Work> pending = new ArrayDeque<>();
 
-    int running;
+    /** What has left that and has not ended, oldest first. */
+    final Deque<Work> running = new ArrayDeque<>();
 
     /** How many pieces of work this queue's thread has yet to submit and finish by itself. */
     private final AtomicInteger deferred = new AtomicInteger();

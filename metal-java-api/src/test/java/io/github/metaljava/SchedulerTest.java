@@ -90,6 +90,22 @@ class SchedulerTest {
     }
 
     @Test
+    void theDeviceDoesNotWaitForTheBacklogOfAnotherQueue() {
+        CompletableFuture<Outcome> earlier = holdNext();
+        Submission backlog = commit(first, "run");
+        CompletableFuture<Outcome> producing = holdNext();
+        commit(first, "signal 1");
+        Submission consumer = commit(second, "wait 1", "run");
+        assertEquals(List.of("dispatch", "signalEvent 1"), log());
+
+        earlier.complete(new Outcome.Completed(1));
+        backlog.await();
+        assertEquals(List.of("dispatch", "signalEvent 1", "waitForEvent 1", "dispatch"), log());
+        producing.complete(new Outcome.Completed(1));
+        consumer.await();
+    }
+
+    @Test
     void whatComesBeforeAWaitRunsAndSignals() {
         Submission both = commit(first, "run", "signal 1", "wait 2", "run");
         assertTrue(event.await(1, LONG));
