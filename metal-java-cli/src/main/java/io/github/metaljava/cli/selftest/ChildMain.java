@@ -5,6 +5,7 @@ import io.github.metaljava.internal.spi.BackendFailure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Set;
 
 /** The main class of a child process. */
@@ -43,7 +44,11 @@ final class ChildMain {
     private static void endWhenTold() {
         try {
             System.in.readAllBytes();
-            Thread.getAllStackTraces().forEach(ChildMain::printIfOurs);
+            // The test's own thread comes last, because the parent keeps only the end.
+            Thread.getAllStackTraces().entrySet().stream()
+                    .sorted(Comparator.comparing(
+                            stack -> stack.getKey().getName().equals("main")))
+                    .forEach(stack -> printIfOurs(stack.getKey(), stack.getValue()));
         } catch (IOException e) {
             System.err.println(e);
         } finally {

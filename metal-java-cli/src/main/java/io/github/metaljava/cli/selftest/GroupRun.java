@@ -67,10 +67,12 @@ final class GroupRun {
     private boolean attempt(Journal journal, Consumer<String> running) throws IOException, InterruptedException {
         OptionalInt status;
         List<Journal.Event> events;
+        long end;
         try (ChildProcess child = new ChildProcess(journal, device, group, pass)) {
             status = child.await(limit, running);
             // Before it is told to end, or a test that was only slow could pass on the blame to the next one.
             events = journal.read();
+            end = Files.size(journal.output());
         }
         String doing = "(before the first test)";
         String unit = "";
@@ -94,10 +96,11 @@ final class GroupRun {
                 doing = event.name();
             }
         }
-        Printout last = new Printout(journal.output(), from, Long.MAX_VALUE);
+        Printout last = new Printout(journal.output(), from, end);
         if (status.isEmpty()) {
             hangs++;
-            String detail = "It was stopped after the time limit of %s s.".formatted(limit.toSeconds());
+            String stacks = new Printout(journal.output(), end, Long.MAX_VALUE).tail();
+            String detail = "It was stopped after the time limit of %s s.\n%s".formatted(limit.toSeconds(), stacks);
             results.add(new Result(doing, Outcome.HUNG, detail, last.tail()));
         } else if (status.getAsInt() != 0 || !done) {
             results.add(new Result(doing, Outcome.CRASHED, last.death(status.getAsInt()), last.tail()));

@@ -123,8 +123,8 @@ class GroupRunTest {
     void aHangShowsWhereItIsAndTheSecondEndsTheGroup() throws Exception {
         List<Result> results = run(Stuck.class, Duration.ofSeconds(1), "HUNG first", "HUNG second", "NOT RUN third");
 
-        assertMentions(results.get(1).detail(), "time limit of 1 s");
-        assertMentions(results.get(1).printed(), "half a line", "Thread 'main' is", "Stuck.second(");
+        assertMentions(results.get(1).detail(), "time limit of 1 s", "Thread 'main' is", "Stuck.second(");
+        assertEquals("half a line", results.get(1).printed());
     }
 
     @Test
