@@ -28,6 +28,9 @@ final class VectorBody {
     /** How many instructions on vectors it takes to make up for one that goes element by element. */
     private static final int ELEMENT_BY_ELEMENT = 8;
 
+    /** How many more for a store, since threads that write rows of their own are far faster one after another. */
+    private static final int SCATTERED_STORE = 32;
+
     /** How many rounds a loop is taken to have. */
     private static final int ROUNDS = 16;
 
@@ -216,6 +219,7 @@ final class VectorBody {
         if (approach(address, value.type())) {
             out.store(wide(value), copyOf(address));
         } else {
+            gain -= weight * SCATTERED_STORE;
             vectors.scatter(out, wide(value), wide(address));
         }
         return true;
