@@ -50,7 +50,10 @@ final class ArgumentStager {
     void stage(Slot slot, @Nullable Object argument) {
         if (argument instanceof DeviceBuffer buffer && slot.isBuffer()) {
             buffer.view.checkUsableOn(encoding.context);
-            encoding.buffers.at(slot.index).setBuffer(buffer.view, 0, pass().known(buffer.view));
+            BufferBinding binding = encoding.buffers.at(slot.index);
+            if (!binding.holds(buffer.view, 0)) {
+                binding.setBuffer(buffer.view, 0, pass().known(buffer.view));
+            }
         } else {
             stageOther(slot, argument);
         }

@@ -16,7 +16,8 @@ final class BufferBinding {
             MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
     private static final MemorySegment NO_SEGMENT = MemorySegment.ofArray(NO_BYTES);
 
-    final int index;
+    private final BufferTable table;
+    private final int index;
 
     /** Null for inline bytes, and when nothing is bound. */
     @Nullable
@@ -55,16 +56,21 @@ final class BufferBinding {
     private byte[] sentBytes = NO_BYTES;
     private int sentByteCount;
 
-    BufferBinding(int index) {
+    BufferBinding(BufferTable table, int index) {
+        this.table = table;
         this.index = index;
+    }
+
+    /** Returns whether a buffer of the user's is bound from that offset on already. */
+    boolean holds(BufferView buffer, long from) {
+        return buffer == view && buffer.offset + from == offset && knownBytes == 0;
     }
 
     /** Binds a buffer. Without a use, the recording takes hold of it only if the dispatch is accepted. */
     void setBuffer(BufferView buffer, long from, @Nullable Use kept) {
         long start = buffer.offset + from;
-        if (buffer == view && start == offset && knownBytes == 0) {
-            return;
-        }
+
+        table.unsettle();
         view = buffer;
         offset = start;
         length = buffer.byteSize - from;
@@ -99,10 +105,14 @@ final class BufferBinding {
 
     /** Binds an int, a uint or a float, which is what most values are. */
     void setFourBytes(int bits) {
+        long next = FlatCommandList.fourBytesCommand(index, bits);
+        if (next == command && cleared != 0) {
+            return;
+        }
         reserve(Integer.BYTES);
         FOUR_BYTES.set(bytes, 0, bits);
         becomeInline(Integer.BYTES, clearedForFourBytes);
-        command = FlatCommandList.fourBytesCommand(index, bits);
+        command = next;
     }
 
     /** Binds so many zeros, and returns memory that starts with them. */
@@ -121,6 +131,7 @@ final class BufferBinding {
     }
 
     private void becomeInline(int size, long clearedFor) {
+        table.unsettle();
         if (view != null) {
             view = null;
             offset = 0;
@@ -152,6 +163,7 @@ final class BufferBinding {
         }
         pointees = other.pointees;
         cleared = 0;
+        table.unsettle();
     }
 
     /** Returns the demand, unless this is cleared for it. */

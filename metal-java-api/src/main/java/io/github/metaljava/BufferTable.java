@@ -23,8 +23,14 @@ final class BufferTable {
     private Slot[] slots = NO_SLOTS;
     private final BufferBinding[] used = new BufferBinding[DeviceLimits.TABLE_SIZE];
 
+    /** Whether the latest check found all cleared. */
+    private boolean allCleared;
+
+    /** Whether those have been sent since, and nothing has been bound, so that there is nothing to do. */
+    private boolean settled;
+
     BufferTable(Pass.Kind kind) {
-        Arrays.setAll(bindings, BufferBinding::new);
+        Arrays.setAll(bindings, index -> new BufferBinding(this, index));
         remembers = kind != Pass.Kind.CONCURRENT_COMPUTE;
     }
 
@@ -32,23 +38,31 @@ final class BufferTable {
         return bindings[index];
     }
 
+    void unsettle() {
+        settled = false;
+    }
+
     /** Checks the bindings that a kernel uses, and returns whether all were cleared for it already. */
     boolean check(Kernel next) {
         if (next != kernel) {
             select(next);
+        } else if (settled) {
+            return true;
         }
         long lacking = 0;
         for (int i = slots.length - 1; i >= 0; i--) {
             lacking |= used[i].lacking();
         }
-        if (lacking != 0) {
+        allCleared = lacking == 0;
+        if (!allCleared) {
             checkUncleared(next.context.validator);
         }
-        return lacking == 0;
+        return allCleared;
     }
 
     private void select(Kernel next) {
         BindingRules.checkBindable(next);
+        settled = false;
         kernel = next;
         slots = next.usedBuffers;
         for (int i = 0; i < slots.length; i++) {
@@ -85,8 +99,11 @@ final class BufferTable {
 
     /** Records the cleared bindings that the backend does not have yet. */
     void send(FlatCommandList sink) {
-        for (int i = 0; i < slots.length; i++) {
-            used[i].send(sink);
+        if (!settled) {
+            for (int i = 0; i < slots.length; i++) {
+                used[i].send(sink);
+            }
+            settled = allCleared;
         }
     }
 }

@@ -70,7 +70,11 @@ public final class ComputeEncoder extends CommandEncoder {
         BindingRules.checkIndex(index);
         view.checkUsableOn(pass.context);
         BindingRules.checkOffset(encoding.context, index, view, offset);
-        encoding.buffers.at(index).setBuffer(view, Math.min(offset, view.byteSize), pass.keep(view));
+        BufferBinding binding = encoding.buffers.at(index);
+        long from = Math.min(offset, view.byteSize);
+        if (!binding.holds(view, from)) {
+            binding.setBuffer(view, from, pass.keep(view));
+        }
     }
 
     /**
@@ -116,7 +120,7 @@ public final class ComputeEncoder extends CommandEncoder {
                 .orElseThrow(() -> Rule.BUFFER_INDEX_OUT_OF_RANGE.broken(
                         "Kernel '%s' has no [[buffer(%s)]] to lay the value out for.%s\nUse one of those."
                                 .formatted(kernel.name, index, kernel.listParameters())));
-        BufferBinding staged = new BufferBinding(index);
+        BufferBinding staged = new BufferBinding(encoding.buffers, index);
         try {
             values.write(slot, value, staged);
             pass.record(staged::keep);

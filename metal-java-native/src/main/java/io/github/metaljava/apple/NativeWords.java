@@ -36,7 +36,9 @@ final class NativeWords {
 
     /** Returns an {@code MTLSize}. */
     MemorySegment of(long width, long height, long depth) {
+        set(0, width);
+        set(1, height);
         set(2, depth);
-        return of(width, height);
+        return segment;
     }
 }
