@@ -80,8 +80,17 @@ final class RandomIndexing {
     /** Returns an offset, a divisor, a limit and an end for loops. A limit beyond the input lets reads go astray. */
     static int[] parameters(Random random) {
         int[] offsets = {random.nextInt(-40, 40), 32 * random.nextInt(4), Integer.MAX_VALUE - random.nextInt(99)};
-        int limit = random.nextInt(4) == 0 ? INPUTS + random.nextInt(3) : random.nextInt(INPUTS / 2, INPUTS + 1);
+        int limit = random.nextInt(4) == 0 ? INPUTS + random.nextInt(40) : random.nextInt(INPUTS / 2, INPUTS + 1);
         return new int[] {offsets[random.nextInt(3)], random.nextInt(1, 130), limit, random.nextInt(400)};
+    }
+
+    /** Some sizes take the reads that all threads make just to the end of the input, or just past it. */
+    static int groupSize(Random random, int[] parameters) {
+        return switch (random.nextInt(4)) {
+            case 0 -> INPUTS - 8 - parameters[1] * 3 / 4 + random.nextInt(2);
+            case 1 -> random.nextInt(20, 129);
+            default -> 32 * random.nextInt(1, 5);
+        };
     }
 
     String source() {

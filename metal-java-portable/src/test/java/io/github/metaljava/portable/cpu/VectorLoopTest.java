@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Threads run side by side in vectors, and one by one from wherever that stops working. Set {@code kernels.count} for more. */
 class VectorLoopTest extends Rig {
     private static final Pattern REPORT = Pattern.compile("(?s)\\(index (\\d+)\\) of 'in'.*?in thread \\((\\d+), ");
-    private static final int TRIALS = 200;
+    private static final int TRIALS = 400;
 
     static LongStream seeds() {
         return LongStream.range(0, Integer.getInteger("kernels.count", 4));
@@ -55,7 +55,7 @@ class VectorLoopTest extends Rig {
         int faults = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
             int[] parameters = RandomIndexing.parameters(random);
-            int size = random.nextBoolean() ? 32 * random.nextInt(1, 5) : random.nextInt(20, 129);
+            int size = RandomIndexing.groupSize(random, parameters);
             List<RandomIndexing.Thread> threads = IntStream.range(0, random.nextInt(100, 300))
                     .mapToObj(position -> kernel.run(parameters, position, size))
                     .toList();
