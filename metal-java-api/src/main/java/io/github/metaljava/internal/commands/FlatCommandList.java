@@ -109,6 +109,7 @@ public final class FlatCommandList implements CommandList, CommandSink {
     }
 
     /** Returns whether a command of this list binds that very range. */
+    @SuppressWarnings("ReferenceEquality") // Each backend buffer is one of a kind.
     public boolean bindsRange(long command, BackendBuffer buffer, long offset, long length) {
         int number = (int) (command >>> Integer.SIZE);
         return (byte) command == SET_BUFFER
