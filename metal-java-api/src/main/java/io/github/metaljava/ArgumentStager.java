@@ -31,6 +31,7 @@ final class ArgumentStager {
     }
 
     /** Begins a dispatch. The caller stages the arguments, and must call {@link #end()}. */
+    @SuppressWarnings("ReferenceEquality") // It only saves storing the same reference again.
     void begin(ComputePipeline pipeline) {
         pass().checkUsable();
         pipeline.checkUsableOn(encoding.context);

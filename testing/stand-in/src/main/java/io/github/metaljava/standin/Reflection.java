@@ -38,6 +38,7 @@ record Reflection(NativeLibrary library, Words words) {
                 shuffled(sorted).stream().flatMap(binding -> Stream.of(argument(pipeline, binding), texture(binding))));
     }
 
+    @SuppressWarnings("EnumOrdinal") // The C enum has the same order.
     long builtIns(List<BuiltIn> builtIns) {
         return words.rows(builtIns.stream().map(each -> new long[] {
             words.text(each.attribute()), each.measure().ordinal(), each.largest(0), each.largest(1), each.largest(2)
