@@ -32,7 +32,9 @@ record Fault(Scene scene, String stopReason) {
                         "has a race on " + sharedPlace() + ". It was " + participle(0) + party(0) + "\nand "
                                 + participle(1) + ", with no barrier in between," + party(1);
                     case UNWRITTEN ->
-                        "read " + sharedPlace() + ", which nothing in this threadgroup had written." + party(0);
+                        "read " + sharedPlace()
+                                + ", which nothing in this threadgroup had written. Threadgroup memory is not"
+                                + " zeroed: write it first, then wait at a threadgroup_barrier." + party(0);
                 };
     }
 

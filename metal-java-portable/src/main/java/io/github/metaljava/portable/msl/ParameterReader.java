@@ -127,7 +127,10 @@ final class ParameterReader {
                 .flatMap(DataType::unqualified)
                 .filter(type -> INDIRECT.contains(type.text("tag")));
         if (pointer.isEmpty()) {
-            return refuse(declared, "must be a pointer or a reference, or have a thread-position attribute");
+            return refuse(
+                    declared,
+                    "must be a pointer or a reference, or have a thread-position attribute such as"
+                            + " [[thread_position_in_grid]]; a misspelt attribute is ignored");
         }
         return resource(declared, pointer.get());
     }

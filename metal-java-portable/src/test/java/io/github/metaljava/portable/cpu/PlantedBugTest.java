@@ -115,7 +115,11 @@ class PlantedBugTest extends Rig {
                         "(index 2) of 'scratch' [[threadgroup(0)]], which nothing",
                         i -> in(i / 64 * 64 + i % 64 / 2)),
                 thorough(
-                        "bins_not_cleared", 3, "(index 3) of the threadgroup variable 'bins', which nothing", _ -> 16));
+                        "bins_not_cleared",
+                        3,
+                        "(index 3) of the threadgroup variable 'bins', which nothing in this threadgroup had written."
+                                + " Threadgroup memory is not zeroed: write it first, then wait at a threadgroup_barrier.",
+                        _ -> 16));
     }
 
     @AfterEach

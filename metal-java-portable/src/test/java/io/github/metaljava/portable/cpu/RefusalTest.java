@@ -32,6 +32,7 @@ class RefusalTest extends Rig {
                 refusal("kernel void k(device int* a [[buffer(1)]], constant int& b [[buffer(1)]]) {}"), "'b'", "'a'");
         assertMentions(refusal("kernel void k(int* a) {}"), "address space");
         assertMentions(refusal("kernel void k(int a) {}"), "pointer or a reference");
+        assertMentions(refusal("kernel void k(uint i [[thread_positon_in_grid]]) {}"), "'i'", "misspelt");
         assertMentions(refusal("kernel void k(float a [[thread_position_in_grid]]) {}"), "uint or ushort");
         assertMentions(refusal("kernel int k() { return 1; }"), "must return void");
         assertMentions(refusal("int total; kernel void k() { total++; }"), "'total'", "constant address space");
