@@ -69,7 +69,7 @@ final class ArgumentStager {
                 ? !expected.isInstance(argument)
                 : argument instanceof ThreadgroupMemory || argument instanceof DeviceObject) {
             throw Rule.VALUE_TYPE_MISMATCH.broken(
-                    "%sIt takes a %s, not a %s. The order is buffers and values, threadgroup memory, textures, samplers."
+                    "%sIt takes a %s, not this %s. The order is buffers and values, threadgroup memory, textures, samplers."
                             .formatted(
                                     slot.cannotTake(),
                                     expected != null ? expected.getSimpleName() : "buffer or a value",

@@ -65,11 +65,32 @@ final class ElementRules {
     }
 
     private static Misfit wrongType(Slot slot, Layout element, String detail) {
+        Layout wanted = slot.layout.innermost();
         return new Misfit(
                 Rule.ELEMENT_TYPE_MISMATCH,
-                ("Kernel '%s' takes %s for %s, but was given a buffer of %s.%s Pass a buffer of %2$s, or asBytes() if"
-                                + " the bits are meant as they are.")
-                        .formatted(slot.kernel, slot.layout.innermost(), slot, element, detail));
+                "Kernel '%s' takes %s for %s, but was given a buffer of %s.%s %s"
+                        .formatted(slot.kernel, wanted, slot, element, detail, advice(wanted)));
+    }
+
+    /** Says what to pass instead. A scalar's buffer goes by its Java name, since Java has no {@code uint}. */
+    static String advice(Layout wanted) {
+        String buffer = wanted instanceof Layout.Numeric number && number.components() == 1
+                ? "DeviceBuffer." + bufferClass(number.scalar()).getSimpleName()
+                : "buffer of " + wanted;
+        return "Pass a " + buffer + ", or asBytes() if the bits are meant as they are.";
+    }
+
+    private static Class<? extends DeviceBuffer> bufferClass(Scalar scalar) {
+        return switch (scalar) {
+            case BOOL -> DeviceBuffer.OfBoolean.class;
+            case CHAR, UCHAR -> DeviceBuffer.OfByte.class;
+            case SHORT, USHORT -> DeviceBuffer.OfShort.class;
+            case INT, UINT -> DeviceBuffer.OfInt.class;
+            case LONG, ULONG -> DeviceBuffer.OfLong.class;
+            case HALF -> DeviceBuffer.OfHalf.class;
+            case BFLOAT -> DeviceBuffer.OfBFloat.class;
+            case FLOAT -> DeviceBuffer.OfFloat.class;
+        };
     }
 
     private static boolean isByte(Layout layout) {

@@ -6,6 +6,7 @@ import io.github.metaljava.internal.layout.Scalars;
 import io.github.metaljava.internal.spi.Scalar;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,7 +33,7 @@ final class ExtentRule {
     }
 
     static ExtentRule parse(Kernel kernel, String parameter, String text) {
-        Slot slot = buffer(kernel, parameter, parameter);
+        Slot slot = buffer(kernel, parameter, parameter, () -> Spelling.suggest(parameter, kernel.parameterNames()));
         return new ExtentRule(
                 slot,
                 text.strip(),
@@ -58,7 +59,7 @@ final class ExtentRule {
                     "'%s' is no factor. Multiply whole numbers, parameters, [threads] and [groups].".formatted(word));
         }
         String[] path = word.split("\\.", -1);
-        Slot source = buffer(kernel, parameter, path[0]);
+        Slot source = buffer(kernel, parameter, path[0], () -> adviceOnFactor(kernel, word, path[0]));
         Layout type = source.layout;
         long offset = 0;
         for (String name : Arrays.asList(path).subList(1, path.length)) {
@@ -90,15 +91,24 @@ final class ExtentRule {
         return new Value(word, source, offset, number.scalar());
     }
 
-    private static Slot buffer(Kernel kernel, String parameter, String name) {
+    private static String adviceOnFactor(Kernel kernel, String word, String name) {
+        String fields = Arrays.stream(kernel.slots)
+                .filter(slot -> slot.isBuffer()
+                        && Parts.of(slot.layout).stream()
+                                .anyMatch(field -> field.name().equals(name)))
+                .map(slot -> "'" + slot.name + "." + word + "'")
+                .collect(Collectors.joining(" or "));
+        return fields.isEmpty()
+                ? Spelling.suggest(name, kernel.parameterNames())
+                : "For the field, write " + fields + ".";
+    }
+
+    private static Slot buffer(Kernel kernel, String parameter, String name, Supplier<String> advice) {
         return Arrays.stream(kernel.slots)
                 .filter(slot -> slot.isBuffer() && slot.name.equals(name))
                 .findFirst()
                 .orElseThrow(() -> invalid(
-                        kernel.name,
-                        parameter,
-                        "There is no buffer parameter '%s'. %s"
-                                .formatted(name, Spelling.suggest(name, kernel.parameterNames()))));
+                        kernel.name, parameter, "There is no buffer parameter '%s'. %s".formatted(name, advice.get())));
     }
 
     private static ValidationException invalid(String kernel, String parameter, String reason) {
@@ -132,21 +142,25 @@ final class ExtentRule {
         }
         long length = table.at(slot.index).length;
         if (length < Sizes.times(needed, slot.elementBytes)) {
+            boolean fixed = Arrays.stream(factors).allMatch(Constant.class::isInstance);
             validator.refuse(
                     Rule.BUFFER_SHORTER_THAN_EXTENT,
-                    ("Kernel '%s' accesses %s %s through %s (%s = %s), but was given %s. Pass a longer buffer, or make"
-                                    + " the dispatch smaller.")
+                    "Kernel '%s' accesses %s %s through %s (%s), but was given %s. Pass a longer buffer%s."
                             .formatted(
                                     slot.kernel,
                                     Sizes.show(needed),
                                     slot.layout,
                                     slot,
-                                    text,
-                                    Arrays.stream(factors)
-                                            .map(factor -> Sizes.show(evaluate(factor, table, launch)))
-                                            .collect(Collectors.joining(" * ")),
-                                    Math.max(0, length) / slot.elementBytes));
+                                    fixed ? "its extent is " + text : text + " = " + showFactors(table, launch),
+                                    Math.max(0, length) / slot.elementBytes,
+                                    fixed ? "" : ", or make the dispatch smaller"));
         }
+    }
+
+    private String showFactors(BufferTable table, Launch launch) {
+        return Arrays.stream(factors)
+                .map(factor -> Sizes.show(evaluate(factor, table, launch)))
+                .collect(Collectors.joining(" * "));
     }
 
     private long evaluate(Factor factor, BufferTable table, Launch launch) {

@@ -80,8 +80,13 @@ final class GraphRun implements AutoCloseable {
                         || Scalars.areAlike(element.scalar(), Scalar.CHAR)))) {
             context.validator.refuse(
                     Rule.ELEMENT_TYPE_MISMATCH,
-                    "%s has %s as %s, but was given %s. Pass a buffer of %s, or asBytes() if the bits are meant as they are."
-                            .formatted(graph, type, role, view, type.scalar()));
+                    "%s has %s as %s, but was given %s. %s"
+                            .formatted(
+                                    graph,
+                                    type,
+                                    role,
+                                    view,
+                                    ElementRules.advice(Layout.Numeric.of(type.shape.scalar()))));
         }
         long byteSize = type.shape.byteSize();
         if (byteSize > view.byteSize) {

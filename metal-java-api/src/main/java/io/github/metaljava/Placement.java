@@ -114,8 +114,8 @@ record Placement(Device device, Storage storage, @Nullable Heap heap, long offse
     static long checkSize(DeviceContext context, Layout element, long count) {
         if (Sizes.notNegative(count, "The count of a buffer") == 0) {
             throw Rule.BUFFER_ZERO_LENGTH.broken(
-                    "A buffer of 0 %s was asked for, but Metal has no empty buffers.".formatted(element)
-                            + " Allocate at least one element; an empty slice of that is legal.");
+                    "A buffer of 0 elements was asked for, but Metal has no empty buffers. Allocate"
+                            + " Math.max(1, count) elements, and use slice(0, count) where the length matters.");
         }
         long byteSize = Sizes.times(count, element.byteSize());
         long limit = context.description.maxBufferBytes();

@@ -12,6 +12,11 @@ public final class Hints {
     private static final Pattern RUN_TIME_ARRAY = Pattern.compile(
             "variable[- ]length array|variable-sized|array size is not a constant", Pattern.CASE_INSENSITIVE);
     private static final Pattern DOUBLE = Pattern.compile("\\bdouble\\b");
+    private static final Pattern NOT_IMPORTED = Pattern.compile("did you mean 'metal::");
+    private static final Pattern ATOMIC_CALL = Pattern.compile("no matching function for call to 'atomic_\\w+'");
+    private static final Pattern OPERATOR = Pattern.compile("cannot (?:in|de)crement|no viable overloaded '\\W*='");
+    private static final Pattern ATOMIC_TYPE = Pattern.compile("\\batomic(?:_(?:u?int|ulong|float|bool)\\b|<)");
+    private static final Pattern FILE_NAME = Pattern.compile("[^\\n;{}]{1,4096}\\.metal");
     private static final Pattern SIZEOF = Pattern.compile("\\bsizeof\\s*\\(\\s*(\\w+)\\s*\\)(\\s*/)?");
     private static final Pattern POINTER =
             Pattern.compile("\\b(?:device|constant)\\b[\\w\\s:<>]{1,80}\\*\\s*(?:const\\s+)?(\\w+)\\s*(?:\\[\\[|[,)])");
@@ -28,8 +33,24 @@ public final class Hints {
         if (mentions(log, DOUBLE)) {
             hints.add("MSL has no double. Use float, or long for exact integers.");
         }
+        if (mentions(log, NOT_IMPORTED)) {
+            hints.add("Write 'using namespace metal;' after '#include <metal_stdlib>'.");
+        }
+        if (mentions(log, ATOMIC_CALL)
+                || (mentions(log, OPERATOR) && ATOMIC_TYPE.matcher(source).find())) {
+            hints.add("An atomic is declared with a type such as atomic_uint, and reached only by its address, as in"
+                    + " atomic_fetch_add_explicit(&counts[i], 1, memory_order_relaxed).");
+        }
+        if (isFileName(source)) {
+            hints.add("A String is compiled as source. For a file, pass a Path or use compileResource.");
+        }
         sizeofPointer(source, false).ifPresent(hints::add);
         return hints;
+    }
+
+    private static boolean isFileName(String source) {
+        String code = source.lines().filter(line -> !line.startsWith("#")).collect(Collectors.joining("\n"));
+        return FILE_NAME.matcher(code.strip()).matches();
     }
 
     /** Returns a warning if source divides the size of a buffer pointer, which compiles and gives a wrong length. */

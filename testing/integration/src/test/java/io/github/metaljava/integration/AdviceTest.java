@@ -1,0 +1,111 @@
+package io.github.metaljava.integration;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.github.metaljava.ComputePipeline;
+import io.github.metaljava.Device;
+import io.github.metaljava.DeviceBuffer;
+import io.github.metaljava.Extent;
+import io.github.metaljava.Grid;
+import io.github.metaljava.Metal;
+import io.github.metaljava.MetalException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.function.Executable;
+
+/** The message for a common mistake says what to do, and says nothing that would not help. */
+@EnabledOnOs(OS.LINUX)
+class AdviceTest {
+    private static final String HEAD = "#include <metal_stdlib>\nusing namespace metal;\n";
+
+    record Input(int count) {}
+
+    private final Device device = Metal.open("cpu");
+
+    @AfterEach
+    void close() {
+        device.close();
+    }
+
+    private ComputePipeline histogram() {
+        return device.compile(HEAD + """
+                struct Input { uint count; };
+                kernel void histogram(device const uchar* data, device atomic_uint* bins, constant Input& input,
+                                      uint i [[thread_position_in_grid]]) {
+                    if (i < input.count) atomic_fetch_add_explicit(&bins[data[i]], 1, memory_order_relaxed);
+                }""").pipeline("histogram");
+    }
+
+    private static String assertSays(String words, Executable mistake) {
+        String message = assertThrows(MetalException.class, mistake).getMessage();
+        assertTrue(message.contains(words), message);
+        return message;
+    }
+
+    private void count(ComputePipeline histogram, int threads, DeviceBuffer bins) {
+        histogram.run(Grid.threads(threads), device.newBytes(1), bins, new Input(1));
+    }
+
+    @Test
+    void anUnsignedBufferGoesByItsJavaName() {
+        assertSays("Pass a DeviceBuffer.OfInt,", () -> count(histogram(), 1, device.newFloats(256)));
+    }
+
+    @Test
+    void aSmallerDispatchIsAdvisedOnlyIfTheExtentCanChange() {
+        ComputePipeline histogram = histogram().withExtent("bins", "256").withExtent("data", Extent.PER_THREAD);
+        assertSays(
+                "(its extent is 256), but was given 255. Pass a longer buffer.",
+                () -> count(histogram, 1, device.newInts(255)));
+        assertSays(
+                "([threads] = 2), but was given 1. Pass a longer buffer, or make the dispatch smaller.",
+                () -> count(histogram, 2, device.newInts(256)));
+    }
+
+    @Test
+    void aFieldInAnExtentIsShownWithItsParameter() {
+        ComputePipeline histogram = histogram();
+        assertSays("For the field, write 'input.count'.", () -> histogram.withExtent("data", "count"));
+        assertSays("The nearest: 'input'", () -> histogram.withExtent("data", "inptu.count"));
+    }
+
+    @Test
+    void theAdviceOnEmptyInputWorks() {
+        assertSays("Math.max(1, count) elements, and use slice(0, count)", () -> device.bytesOf(new byte[0]));
+        DeviceBuffer.OfByte data = device.newBytes(1);
+        data.copyFrom(new byte[0]);
+        DeviceBuffer.OfInt bins = device.newInts(256);
+        histogram().withExtent("data", "input.count").run(Grid.threads(0), data.slice(0, 0), bins, new Input(0));
+        assertArrayEquals(new int[256], bins.toArray());
+    }
+
+    @Test
+    void aMisusedAtomicIsShownInItsRightForm() {
+        for (String kernel : new String[] {
+            "kernel void k(device atomic_uint* n) { n[0]++; }",
+            "kernel void k(device atomic_uint* n) { n[0] += 1; }",
+            "kernel void k(device uint* n) { atomic_fetch_add_explicit(n, 1, memory_order_relaxed); }"
+        }) {
+            assertSays("reached only by its address", () -> device.compile(HEAD + kernel));
+        }
+    }
+
+    @Test
+    void aMissingNamespaceIsNamed() {
+        assertSays(
+                "Write 'using namespace metal;'",
+                () -> device.compile("#include <metal_stdlib>\nkernel void k(device atomic_uint* n) {}"));
+    }
+
+    @Test
+    void aFileNameIsToldFromSource() {
+        assertSays("pass a Path", () -> device.compile("kernels/histogram.metal"));
+        String message = assertSays("undeclared", () -> device.compile("kernel void k() { x; } // histogram.metal"));
+        assertFalse(message.contains("pass a Path"), message);
+    }
+}
