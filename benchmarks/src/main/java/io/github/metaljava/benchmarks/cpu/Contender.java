@@ -5,5 +5,8 @@ interface Contender {
     /** Does the work once, and waits for it. */
     void run() throws Throwable;
 
+    /** Prepares for timing, and may spoil the output. */
+    default void warmUp() {}
+
     float[] output() throws Throwable;
 }

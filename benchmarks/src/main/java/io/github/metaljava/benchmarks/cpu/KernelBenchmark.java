@@ -38,6 +38,7 @@ public class KernelBenchmark {
         };
         contender.run();
         chosen.verify(way, contender.output());
+        contender.warmUp();
     }
 
     @Benchmark

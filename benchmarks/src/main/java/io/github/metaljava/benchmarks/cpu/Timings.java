@@ -64,7 +64,7 @@ final class Timings {
                 .timeUnit(TimeUnit.MICROSECONDS)
                 .forks(1)
                 // The empty kernel's time is all Java's, which takes longest to settle.
-                .warmupIterations(work == null ? 6 : 3)
+                .warmupIterations(work == null ? 6 : 2)
                 .warmupTime(TimeValue.milliseconds(500))
                 .measurementIterations(5)
                 .measurementTime(TimeValue.milliseconds(200))

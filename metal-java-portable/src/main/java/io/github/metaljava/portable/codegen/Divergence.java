@@ -64,7 +64,7 @@ final class Divergence {
                         .filter(block -> !block.equals(latch))
                         .flatMap(block -> flow.successors(block).stream())
                         .allMatch(next -> candidate.body().contains(next)
-                                || next.successors().isEmpty() && !next.equals(loop.latch.block()))
+                                || (next.successors().isEmpty() && !next.equals(loop.latch.block())))
                 && candidate.body().stream()
                         .flatMap(block -> block.instructions().stream())
                         .allMatch(each -> each.ordering().isEmpty())

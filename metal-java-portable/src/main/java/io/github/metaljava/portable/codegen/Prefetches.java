@@ -45,7 +45,7 @@ final class Prefetches {
 
     private boolean isInBuffer(Value address) {
         Instruction definition = definitions.get(address);
-        return definition != null && definition.opcode() == Opcode.GETELEMENTPTR
+        return (definition != null && definition.opcode() == Opcode.GETELEMENTPTR)
                 ? isInBuffer(definition.operand(0))
                 : loop.bufferStarts.contains(address);
     }

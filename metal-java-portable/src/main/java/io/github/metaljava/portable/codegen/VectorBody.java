@@ -45,7 +45,6 @@ final class VectorBody {
     final Map<Point, Builder> exits = new LinkedHashMap<>();
 
     private final ThreadLoop loop;
-    private final ThreadBody body;
     private final Set<Instruction> proved;
     private final Assumptions assumptions;
     private final Set<Block> headers = new HashSet<>();
@@ -71,7 +70,6 @@ final class VectorBody {
 
     VectorBody(ThreadLoop loop, ThreadBody body, Set<Instruction> proved, int width) {
         this.loop = loop;
-        this.body = body;
         this.proved = proved;
         this.vectors = new Vectors(width);
         this.strides = new Strides(body, proved, width);
