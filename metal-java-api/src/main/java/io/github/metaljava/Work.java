@@ -320,7 +320,7 @@ final class Work implements CommandList {
     boolean awaitEnd(long nanos) {
         // A thread that is interrupted already must hear of it, however soon the work ends.
         if (nanos > 0 && !hasEnded() && !Thread.currentThread().isInterrupted()) {
-            QueueThread.awaitBriefly(this::hasEnded, nanos);
+            queue.waiter.awaitBriefly(this::hasEnded, nanos);
         }
         try {
             return hasEnded() || ended.await(nanos, TimeUnit.NANOSECONDS);

@@ -20,6 +20,7 @@ final class WorkQueue {
     final DeviceContext context;
     final BackendQueue backend;
     final Owner owner;
+    final QueueThread waiter = new QueueThread();
 
     final @Nullable ReproducerFolder reproducers = ReproducerFolder.fromSystemProperties();
 
@@ -32,7 +33,6 @@ final class WorkQueue {
     /** How many pieces of work this queue's thread has yet to submit and finish by itself. */
     private final AtomicInteger deferred = new AtomicInteger();
 
-    private final QueueThread waiter = new QueueThread();
     private final BlockingQueue<FlatCommandList> spareLists = new ArrayBlockingQueue<>(4);
 
     /** The caller must hold a use of the device. */
