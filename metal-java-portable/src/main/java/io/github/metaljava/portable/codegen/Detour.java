@@ -2,6 +2,7 @@ package io.github.metaljava.portable.codegen;
 
 import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.ControlFlow;
+import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.kernel.Meetings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -59,7 +61,7 @@ record Detour(Block fork, Block meeting, SequencedMap<Block, Integer> stages, Li
                                 inside.stream().anyMatch(each -> loop.body().contains(each.before())));
         return simple
                 ? Optional.of(cut(fork, meetings.iterator().next(), blocks, inside, flow))
-                        .filter(detour -> detour.agreesOnBarriers(all, flow))
+                        .filter(detour -> detour.agreesOnBarriers(all, flow) && detour.opensBarriersLast(flow))
                 : Optional.empty();
     }
 
@@ -97,20 +99,38 @@ record Detour(Block fork, Block meeting, SequencedMap<Block, Integer> stages, Li
     /** Only the scheduler reports threads at different barriers. Here one that misses a barrier must meet no other. */
     private boolean agreesOnBarriers(List<Site> all, ControlFlow flow) {
         List<Site> barriers = sites.stream().filter(Site::isBarrier).toList();
-        Set<Block> later = new HashSet<>();
-        Deque<Block> pending = new ArrayDeque<>(List.of(meeting));
-        while (!pending.isEmpty()) {
-            Block block = pending.pop();
-            if (later.add(block)) {
-                pending.addAll(flow.successors(block));
-            }
-        }
+        Set<Block> later = reached(meeting, flow, _ -> true);
         return barriers.isEmpty()
                 || (all.stream().noneMatch(site -> site.isBarrier() && later.contains(site.before()))
                         && IntStream.range(1, barriers.size())
                                 .allMatch(i -> flow.dominates(
                                         barriers.get(i - 1).before(),
                                         barriers.get(i).before())));
+    }
+
+    /** A barrier opens once the threads that miss it have returned, so those must have nothing left to do by its stage. */
+    private boolean opensBarriersLast(ControlFlow flow) {
+        return sites.stream()
+                .filter(Site::isBarrier)
+                .allMatch(barrier -> reached(fork, flow, block -> !block.equals(barrier.after())).stream()
+                        .filter(block -> stage(block) >= stage(barrier.after()))
+                        .flatMap(block -> block.instructions().stream())
+                        .allMatch(each -> each.isPure()
+                                || each.opcode() == Opcode.PHI
+                                || each.opcode().form() == Opcode.Form.TERMINATOR));
+    }
+
+    /** Returns a block, and all that it leads to through blocks that pass a test. */
+    static Set<Block> reached(Block start, ControlFlow flow, Predicate<Block> open) {
+        Set<Block> reached = new HashSet<>();
+        Deque<Block> pending = new ArrayDeque<>(List.of(start));
+        while (!pending.isEmpty()) {
+            Block block = pending.pop();
+            if (open.test(block) && reached.add(block)) {
+                pending.addAll(flow.successors(block));
+            }
+        }
+        return reached;
     }
 
     /** Returns the blocks between the fork and the meeting, each after those that dominate it. */

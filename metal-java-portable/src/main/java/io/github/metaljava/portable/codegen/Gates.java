@@ -58,11 +58,13 @@ final class Gates {
     List<Site> write(Value thread) {
         List<Block> sources = new ArrayList<>(List.of(detour.fork()));
         sources.addAll(detour.inside());
-        for (Block block : sources) {
-            flow.successors(block).stream()
-                    .filter(next -> crosses(block, next))
-                    .forEach(next -> targets.computeIfAbsent(next, this::conditionOf));
-        }
+        List<Block> crossed = sources.stream()
+                .flatMap(block -> flow.successors(block).stream().filter(next -> crosses(block, next)))
+                .toList();
+        // Post-dominators overlook dead ends, so a thread on its way to one would seem bound for another target too.
+        boolean allGoOn = crossed.stream()
+                .allMatch(next -> Detour.reached(next, flow, _ -> true).contains(loop.latch.block()));
+        crossed.forEach(next -> targets.computeIfAbsent(next, allGoOn ? this::conditionOf : _ -> Optional.empty()));
         // The meeting gets a jump from the last gate even if no thread skips a stage to get there.
         targets.putIfAbsent(detour.meeting(), Optional.empty());
         targets.keySet().forEach(this::replacePhis);

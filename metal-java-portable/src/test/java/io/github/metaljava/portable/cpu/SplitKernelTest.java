@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kernels that run as loops over a whole group, with one test standing for the checks of all its threads. */
 @Isolated
@@ -49,6 +51,26 @@ class SplitKernelTest extends Rig {
             kernel void skips(constant uint& n, uint t [[thread_index_in_threadgroup]]) {
                 if (t < n) BARRIER;
                 BARRIER;
+            }
+            kernel void traps(device uint* out, constant uint& n, uint t [[thread_index_in_threadgroup]]) {
+                uint all = simd_sum(n);
+                if (t < n) {
+                    if (t == 3 || simd_any(out[t] > 1000)) __builtin_trap();
+                    out[t] = all;
+                }
+            }
+            kernel void other_arm(device uint* out, uint t [[thread_index_in_threadgroup]]) {
+                threadgroup uint tile[64];
+                tile[t] = 7;
+                BARRIER;
+                if (t < 32) { BARRIER; out[t] = tile[t + 32]; } else tile[t] = simd_max(0u) + t;
+            }
+            kernel void afterwards(device uint* out, uint t [[thread_index_in_threadgroup]]) {
+                threadgroup uint tile[64];
+                tile[t] = 7;
+                BARRIER;
+                if (t < 32) { BARRIER; out[t] = tile[t + 32]; }
+                if (t >= 32) tile[t] = t;
             }
             """;
 
@@ -130,6 +152,22 @@ class SplitKernelTest extends Rig {
         assertMentions(
                 fault(pipeline(library(SOURCE), "skips"), threads(64, 64), intsOf(40)),
                 "a barrier that only part of a threadgroup reaches");
+    }
+
+    @Test
+    void aThreadOnItsWayToATrapJoinsNoSimdOperation() throws Exception {
+        assertMentions(
+                fault(split("traps"), threads(64, 64), words(64), intsOf(24)), "must never run", "in thread (3, 0, 0)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"other_arm", "afterwards"})
+    void aBarrierOpensOnlyOnceTheThreadsThatMissItHaveReturned(String kernel) throws Exception {
+        BackendBuffer out = words(32);
+
+        run(pipeline(library(SOURCE), kernel), threads(64, 64), out);
+
+        assertArrayEquals(IntStream.range(32, 64).toArray(), ints(out));
     }
 
     @Test
