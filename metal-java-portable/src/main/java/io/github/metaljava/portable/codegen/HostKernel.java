@@ -34,6 +34,8 @@ public record HostKernel(
         body.expandConstantExpressions();
         MemoryMap memory = new MemoryMap(kernel);
         boolean waits = body.instructions().anyMatch(Meetings::waits);
+        boolean ignoresGroups = body.instructions().noneMatch(Positions::asksAboutGroup)
+                && memory.regions().stream().noneMatch(Region::isShared);
         ThreadLoop loop =
                 new ThreadLoop(body, new ControlFlow(body, body.blocks().getFirst()).reversePostOrder());
         Schedule schedule = waits ? new GroupSchedule(loop, memory, level) : new RowLoop(loop, memory);
@@ -46,6 +48,9 @@ public record HostKernel(
         }
         new Polls(loop, guards, kernel.declaration().line()).insert();
         Stepping stepping = schedule.close();
+        if (stepping == Stepping.ROWS && ignoresGroups) {
+            stepping = Stepping.JOINED_ROWS;
+        }
         Guards.expand(loop);
 
         // The accesses have taken note of their lines, and the machine code needs none.
@@ -68,6 +73,6 @@ public record HostKernel(
 
     /** Returns how much private memory a group of this many threads needs. Rows share one frame. */
     public long privateBytes(int threads) {
-        return groupBytes + frameBytes * (stepping == Stepping.ROWS ? 1 : threads);
+        return groupBytes + frameBytes * (stepping == Stepping.ROWS || stepping == Stepping.JOINED_ROWS ? 1 : threads);
     }
 }

@@ -32,6 +32,14 @@ final class Positions {
                 && instruction.argument(0).asInteger().orElse(0) > 0;
     }
 
+    /** Returns whether an instruction asks for anything that depends on which group the thread is in. */
+    static boolean asksAboutGroup(Instruction instruction) {
+        return ThreadAttribute.ofIntrinsic(instruction.callee())
+                .filter(asked ->
+                        asked != ThreadAttribute.THREAD_POSITION_IN_GRID && asked != ThreadAttribute.THREADS_PER_GRID)
+                .isPresent();
+    }
+
     void lower() {
         Map<Value, Value> answers = new HashMap<>();
         for (Block block : loop.body()) {

@@ -49,6 +49,9 @@ record Scene(CpuPipeline pipeline, MemorySegment dispatch, MemorySegment worker)
             int fullSide = dispatch.get(
                     ValueLayout.JAVA_INT, Abi.offset(Abi.DISPATCH, "group_size") + (long) Integer.BYTES * axis);
             global[axis] = group[axis] * fullSide + local[axis];
+            // The worker's row may span several groups.
+            group[axis] += local[axis] / fullSide;
+            local[axis] %= fullSide;
         }
         return "thread " + triple(global) + " of the grid, which is " + triple(local) + " of threadgroup "
                 + triple(group);

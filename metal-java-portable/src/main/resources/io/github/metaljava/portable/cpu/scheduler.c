@@ -200,18 +200,25 @@ int metal_run_groups(const struct dispatch* d, struct worker* w, char* threadgro
     position[axis] = group % d->grid_groups[axis];
     group /= d->grid_groups[axis];
   }
-  for (; count; count--) {
+  /* Only groups of one row are joined, so that threads run, and fault, in the same order as without. */
+  u32 most = d->stepping == JOINED_ROWS && d->group_size[1] * d->group_size[2] == 1 ? MAX_THREADS / d->group_size[0] : 1;
+  for (u32 joined; count; count -= joined) {
+    joined = d->grid_groups[0] - position[0];
+    joined = joined < most ? joined : most;
+    joined = joined < count ? joined : count;
     for (int axis = 0; axis < 3; axis++) {
       u32 left = d->grid_threads[axis] - position[axis] * d->group_size[axis];
+      u32 full = d->group_size[axis] * (axis ? 1 : joined);
       w->position[axis] = position[axis];
-      w->size[axis] = left < d->group_size[axis] ? left : d->group_size[axis];
+      w->size[axis] = left < full ? left : full;
     }
     if (d->stop) return find(w, STOPPED, 0, 0, 0, 0);
     if (w->shadow) shadow_group(w->shadow);
-    int faulted = d->stepping == ROWS    ? run_rows(d, w, threadgroup, frames)
+    int faulted = d->stepping == GROUPS  ? d->entry(d, w, threadgroup, frames, 0, 0, 0)
                   : d->stepping == LANES ? run_lanes(d, w, threadgroup, frames)
-                                         : d->entry(d, w, threadgroup, frames, 0, 0, 0);
+                                         : run_rows(d, w, threadgroup, frames);
     if (faulted) return 1;
+    position[0] += joined - 1;
     for (int axis = 0; axis < 3 && ++position[axis] == d->grid_groups[axis]; axis++) position[axis] = 0;
   }
   return 0;
