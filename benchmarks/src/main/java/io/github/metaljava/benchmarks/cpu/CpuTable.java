@@ -1,96 +1,94 @@
 package io.github.metaljava.benchmarks.cpu;
 
-import io.github.metaljava.benchmarks.overhead.Figure;
+import io.github.metaljava.benchmarks.timing.Figure;
+import io.github.metaljava.benchmarks.timing.Schedule;
+import io.github.metaljava.benchmarks.timing.Schedule.Heat;
+import io.github.metaljava.benchmarks.timing.Table;
+import io.github.metaljava.benchmarks.timing.Table.Row;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.OptionalDouble;
 import org.openjdk.jmh.runner.RunnerException;
 
-/** The speed of the CPU device beside its targets, as a Markdown table. */
+/** The speed of the CPU device, beside its targets. */
 public final class CpuTable {
-    private static final String NOT_MEASURED = "not measured";
+    private final Schedule schedule = new Schedule();
+    private final Table table = new Table("CPU device, us");
+    private final Path pocl;
 
-    private final Timings timings;
-    private final boolean hasPocl;
-
-    /** The text of a row exists once the measurements do. */
-    private final List<Supplier<Row>> rows = new ArrayList<>();
-
-    private record Row(String title, String time, String ratio, String target, boolean holds) {
-        static Row baseline(String title, Figure time) {
-            return new Row(title, time.toString(), "", "", true);
-        }
-
-        static Row judged(String title, String time, String ratio, String target, boolean holds) {
-            return new Row(title, time, ratio, target + (holds ? ": holds" : ": MISSED"), holds);
-        }
-    }
+    /** One method of PoCL, and the unchecked device's share of its time. */
+    private record Rival(String method, Figure time, Figure share) {}
 
     private CpuTable(Path pocl) {
-        timings = new Timings(pocl);
-        hasPocl = OnPocl.isIn(pocl);
-        add(Work.SAXPY, 1.25, Double.POSITIVE_INFINITY);
-        add(Work.MATMUL, 3, 0.2);
-        addSecondCore();
-        add(Work.SOFTMAX, 1.25, 1);
-        Figure empty = timings.ofEmptyKernel();
-        rows.add(() -> Row.judged("an empty kernel's `run`", empty.toString(), "", "under 30 us", empty.median() < 30));
+        this.pocl = pocl;
+        add(Work.SAXPY, 1.25, OptionalDouble.empty());
+        addSecondCore(add(Work.MATMUL, 3, OptionalDouble.of(0.2)));
+        add(Work.SOFTMAX, 1.25, OptionalDouble.of(1));
+        // Its time is all Java's, which has to be compiled first.
+        Figure empty =
+                schedule.inTurns(EmptyBenchmark.class, 5, "empty").time("empty").dividedBy(1e3);
+        table.add(() -> Row.of("an empty kernel's `run`", empty).below(empty, 30));
     }
 
-    private void add(Work work, double timesC, double timesPocl) {
-        Figure c = timings.of(work, "c", 1);
-        Figure unchecked = timings.of(work, "unchecked", 1);
-        Figure checked = timings.of(work, "checked", 1);
-        rows.add(() -> Row.baseline(work.title + ": C", c));
-        rows.add(() -> atMost(work.title + ": unchecked", unchecked, unchecked.median() / c.median(), "C", timesC));
-        rows.add(
-                () -> atMost(work.title + ": checked", checked, checked.median() / unchecked.median(), "unchecked", 2));
-        if (!hasPocl) {
-            rows.add(() -> new Row(work.title + ": PoCL", NOT_MEASURED, "", "", Double.isInfinite(timesPocl)));
+    /** The device has a thread for each core that its JVM counts. */
+    private Heat heat(Work work, int cores, String... contenders) {
+        return schedule.inTurns(KernelBenchmark.class, 0.5, contenders)
+                .with("work", work.name())
+                .with("pocl", pocl)
+                .onCores(cores);
+    }
+
+    /** Returns the unchecked device's time over C's. */
+    private Figure add(Work work, double timesC, OptionalDouble timesPocl) {
+        Heat heat = heat(work, 1, "c", "unchecked", "checked");
+        Figure c = heat.time("c").dividedBy(1e3);
+        Figure unchecked = heat.time("unchecked").dividedBy(1e3);
+        Figure checked = heat.time("checked").dividedBy(1e3);
+        table.add(() -> Row.of(work.title + ": C", c));
+        table.add(work.title + ": unchecked", unchecked, unchecked.over(c), "x C", timesC);
+        table.add(work.title + ": checked", checked, checked.over(unchecked), "x unchecked", 2);
+        addPocl(work, timesPocl);
+        return unchecked.over(c);
+    }
+
+    private void addPocl(Work work, OptionalDouble limit) {
+        if (!OnPocl.isIn(pocl)) {
+            table.add(() -> Row.notMeasured(work.title + ": PoCL"));
             return;
         }
-        Map<String, Figure> methods = new HashMap<>();
-        OnPocl.METHODS.forEach(method -> methods.put(method, timings.of(work, method, 1)));
-        rows.add(() -> {
-            Map.Entry<String, Figure> best = methods.entrySet().stream()
-                    .min(Comparator.comparingDouble(each -> each.getValue().median()))
+        List<Rival> rivals = OnPocl.METHODS.stream()
+                .map(method -> {
+                    Heat heat = heat(work, 1, "unchecked", method);
+                    return new Rival(
+                            method,
+                            heat.time(method).dividedBy(1e3),
+                            heat.time("unchecked").over(heat.time(method)));
+                })
+                .toList();
+        table.add(() -> {
+            Rival best = rivals.stream()
+                    .max(Comparator.comparingDouble(each -> each.share.median()))
                     .orElseThrow();
-            double ratio = unchecked.median() / best.getValue().median();
-            String title = work.title + ": PoCL, `" + best.getKey() + "`";
-            return atMost(title, best.getValue(), ratio, "PoCL, unchecked", timesPocl);
+            Row row = Row.of(
+                    work.title + ": PoCL's best, `" + best.method + "`", best.time, best.share, "of that, unchecked");
+            return limit.isPresent() ? row.below(best.share, limit.getAsDouble()) : row;
         });
     }
 
-    private void addSecondCore() {
+    /** One core and two cannot share a JVM, so each is measured against C on one. */
+    private void addSecondCore(Figure oneOverC) {
         String title = Work.MATMUL.title + ": unchecked, two cores";
         if (Runtime.getRuntime().availableProcessors() < 2) {
-            rows.add(() -> new Row(title, NOT_MEASURED, "", "", false));
+            table.add(() -> Row.notMeasured(title));
             return;
         }
-        Figure one = timings.of(Work.MATMUL, "unchecked", 1);
-        Figure two = timings.of(Work.MATMUL, "unchecked", 2);
-        rows.add(() -> {
-            double gain = one.median() / two.median();
-            return Row.judged(
-                    title, two.toString(), number(gain) + " x the speed of one", "at least 1.70", gain >= 1.7);
-        });
-    }
-
-    private static Row atMost(String title, Figure time, double ratio, String baseline, double most) {
-        String shown = number(ratio) + " x " + baseline;
-        return Double.isInfinite(most)
-                ? new Row(title, time.toString(), shown, "", true)
-                : Row.judged(title, time.toString(), shown, "at most " + number(most), ratio <= most);
-    }
-
-    private static String number(double value) {
-        return String.format(Locale.ROOT, "%.2f", value);
+        Heat heat = heat(Work.MATMUL, 2, "c", "unchecked");
+        Figure two = heat.time("unchecked");
+        Figure gain = oneOverC.over(two.over(heat.time("c")));
+        table.add(() ->
+                Row.of(title, two.dividedBy(1e3), gain, "x the speed of one").atLeast(gain, 1.7));
     }
 
     /**
@@ -99,18 +97,14 @@ public final class CpuTable {
      * @param pocl the conda environment that should have PoCL
      */
     public static boolean print(int rounds, Path pocl, PrintWriter out, PrintWriter progress) throws RunnerException {
-        CpuTable table = new CpuTable(pocl.toAbsolutePath());
-        if (!table.hasPocl) {
+        if (!OnPocl.isIn(pocl)) {
             progress.printf(
                     "PoCL is not in %s, so its rows stay empty. Install it, or name its environment with --pocl:%n"
                             + "  micromamba create -y -p %1$s -c conda-forge pocl%n",
                     pocl);
         }
-        table.timings.run(rounds, progress);
-        out.println("| CPU device, one thread unless stated | us, median (quartiles) | Ratio | Target |");
-        out.println("|---|---|---|---|");
-        List<Row> rows = table.rows.stream().map(Supplier::get).toList();
-        rows.forEach(row -> out.printf("| %s | %s | %s | %s |%n", row.title, row.time, row.ratio, row.target));
-        return rows.stream().allMatch(Row::holds);
+        CpuTable cpu = new CpuTable(pocl.toAbsolutePath());
+        cpu.schedule.run(rounds, progress);
+        return cpu.table.print(out);
     }
 }

@@ -1,70 +1,60 @@
 package io.github.metaljava.benchmarks.overhead;
 
+import io.github.metaljava.benchmarks.timing.TakingTurns;
 import io.github.metaljava.standin.StandIn;
 import io.github.metaljava.standin.Violation;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
+import java.util.Map;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** The time to encode and commit one command buffer. */
-@State(Scope.Thread)
-@SuppressWarnings("NullAway.Init") // JMH sets the parameters, and then calls setUp.
-public class DispatchBenchmark {
-    @Param({"c", "raw", "runs", "lookups", "encoder", "typed"})
-    public String way;
+/**
+ * The time to encode and commit one command buffer. A contender is a way, and perhaps after a slash a variant: {@code unchanged}
+ * bindings, a {@code long} command buffer, or a device that is {@code crowded} with buffers.
+ */
+public class DispatchBenchmark extends TakingTurns {
+    static final int FEW = 1000;
+    static final int MANY = 100_000;
 
-    @Param("1000")
-    public int dispatches;
-
-    @Param("10")
-    public int liveBuffers;
-
-    /** 1 for bindings that change with each dispatch, and 0 for the same ones. */
-    @Param("1")
-    public int step;
-
-    private StandIn standIn;
-    private Scene scene;
-    private Way chosen;
+    private final StandIn standIn = StandIn.install();
+    private final Map<Way, Scene> scenes = new LinkedHashMap<>();
 
     public DispatchBenchmark() {}
 
-    @Setup
-    public void setUp() throws Throwable {
-        standIn = StandIn.install();
-        scene = new Scene(liveBuffers, step);
-        chosen = switch (way) {
+    @Override
+    protected Task prepare(String contender) throws Throwable {
+        Scene scene =
+                new Scene(contender.endsWith("/crowded") ? MANY : Scene.RING, contender.endsWith("/unchanged") ? 0 : 1);
+        Way way = switch (contender.replaceFirst("/.*", "")) {
             case "c" -> new FromC(scene, standIn);
             case "raw" -> new RawBindings(scene);
             case "runs" -> new RawRuns(scene);
             case "lookups" -> new Lookups(scene, standIn);
             case "encoder" -> new MetalsWay(scene);
             case "typed" -> new TypedWay(scene);
-            default -> throw new IllegalArgumentException("There is no way '" + way + "'");
+            default -> throw new IllegalArgumentException("There is no way '" + contender + "'");
         };
-        verify();
-        standIn.skipChecks();
+        scenes.put(way, scene);
+        verify(way, scene);
+        int dispatches = contender.endsWith("/long") ? MANY : FEW;
+        return () -> way.submit(dispatches);
     }
 
-    @Benchmark
-    public void submit() {
-        chosen.submit(dispatches);
+    @Override
+    protected void begin() {
+        standIn.skipChecks();
     }
 
     @TearDown
     public void tearDown() {
-        chosen.drain();
+        scenes.keySet().forEach(Way::drain);
         standIn.runKernels();
-        verify();
-        scene.close();
+        scenes.forEach(this::verify);
+        scenes.values().forEach(Scene::close);
     }
 
-    private void verify() {
-        scene.verify(chosen);
+    private void verify(Way way, Scene scene) {
+        scene.verify(way);
         List<Violation> violations = standIn.takeViolations();
         if (!violations.isEmpty()) {
             throw new IllegalStateException("The stand-in objects: " + violations);
