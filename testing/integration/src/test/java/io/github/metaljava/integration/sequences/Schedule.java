@@ -232,6 +232,11 @@ final class Schedule {
             Tally.count(tally.work, "deadlocked");
         }
         resolveOutcomes(moved);
+        // A failure takes time to reach work that the model has moved past already, so the signal may overtake it there
+        // too.
+        if (highest.keySet().stream().anyMatch(event -> !event.isClosed())) {
+            moved.stream().filter(job -> job.outcome == Outcome.FAILS).forEach(job -> job.outcome = Outcome.OPEN);
+        }
     }
 
     private void account(Job job, boolean races) {
