@@ -13,6 +13,7 @@ import org.openjdk.jmh.annotations.Param;
 
 /** The time to copy floats between a Java array and a buffer, and between the same array and the same memory directly. */
 public class CopyBenchmark extends TakingTurns {
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Ends(float[] array, DeviceBuffer.OfFloat buffer, MemorySegment memory) {}
 
     @Param("262144")
