@@ -40,8 +40,8 @@ import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendSampler;
 import io.github.metaljava.internal.spi.BackendTexture;
 import io.github.metaljava.internal.spi.CommandList;
-import io.github.metaljava.internal.spi.CommandSink;
 import io.github.metaljava.internal.spi.MatrixProduct;
+import io.github.metaljava.internal.spi.RepeatingSink;
 import io.github.metaljava.internal.spi.TextureCopy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -56,7 +56,7 @@ import java.util.List;
  * Plays command lists into the encoders of a command buffer, one list at a time. Metal copies sizes and inline bytes
  * during the call, so the same native memory serves every dispatch.
  */
-final class AppleEncoder implements CommandSink {
+final class AppleEncoder implements RepeatingSink {
     private static final int MAX_INLINE_BYTES = 4096;
     private static final VarHandle FOUR_BYTES =
             MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
@@ -73,6 +73,7 @@ final class AppleEncoder implements CommandSink {
     private MemorySegment commandBuffer = MemorySegment.NULL;
     private MemorySegment encoder = MemorySegment.NULL;
     private boolean blitting;
+    private boolean gridCountsGroups;
 
     /** If not, every encoder is serial, and Metal ignores its barriers. */
     private final boolean overlapsDispatches;
@@ -214,16 +215,28 @@ final class AppleEncoder implements CommandSink {
 
     @Override
     public void dispatchThreads(long x, long y, long z, int groupX, int groupY, int groupZ) {
-        buffers.send(encoder);
-        MTLComputeCommandEncoder_dispatchThreads_threadsPerThreadgroup_(
-                encoder, grid.of(x, y, z), group.of(groupX, groupY, groupZ));
+        grid.of(x, y, z);
+        group.of(groupX, groupY, groupZ);
+        gridCountsGroups = false;
+        dispatchAgain();
     }
 
     @Override
     public void dispatchGroups(long x, long y, long z, int groupX, int groupY, int groupZ) {
+        grid.of(x, y, z);
+        group.of(groupX, groupY, groupZ);
+        gridCountsGroups = true;
+        dispatchAgain();
+    }
+
+    @Override
+    public void dispatchAgain() {
         buffers.send(encoder);
-        MTLComputeCommandEncoder_dispatchThreadgroups_threadsPerThreadgroup_(
-                encoder, grid.of(x, y, z), group.of(groupX, groupY, groupZ));
+        if (gridCountsGroups) {
+            MTLComputeCommandEncoder_dispatchThreadgroups_threadsPerThreadgroup_(encoder, grid.segment, group.segment);
+        } else {
+            MTLComputeCommandEncoder_dispatchThreads_threadsPerThreadgroup_(encoder, grid.segment, group.segment);
+        }
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.github.metaljava.internal.spi.BackendTexture;
 import io.github.metaljava.internal.spi.CommandList;
 import io.github.metaljava.internal.spi.CommandSink;
 import io.github.metaljava.internal.spi.MatrixProduct;
+import io.github.metaljava.internal.spi.RepeatingSink;
 import io.github.metaljava.internal.spi.TextureCopy;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Commands in flat arrays, so that a dispatch allocates nothing once the arrays have grown. A command starts with one word:
  * its code, an index and a 32-bit operand. The commonest ones need no more, and store no reference. */
-public final class FlatCommandList implements CommandList, CommandSink {
+public final class FlatCommandList implements CommandList, RepeatingSink {
     /** A word that is no command. */
     public static final long NO_COMMAND = -1;
 
@@ -126,7 +127,7 @@ public final class FlatCommandList implements CommandList, CommandSink {
         words[wordCount++] = command;
     }
 
-    /** Repeats the latest dispatch that was not indirect. */
+    @Override
     public void dispatchAgain() {
         begin(DISPATCH_AGAIN, 0, lastDispatch);
     }
@@ -308,7 +309,13 @@ public final class FlatCommandList implements CommandList, CommandSink {
                     sink.setBytes(index, bytes, data, operand);
                     data += operand;
                 }
-                case DISPATCH_AGAIN -> replayDispatch(w, operand, sink);
+                case DISPATCH_AGAIN -> {
+                    if (sink instanceof RepeatingSink repeating) {
+                        repeating.dispatchAgain();
+                    } else {
+                        replayDispatch(w, operand, sink);
+                    }
+                }
                 case DISPATCH_THREADS, DISPATCH_GROUPS -> {
                     replayDispatch(w, at - 1, sink);
                     at += LONGEST_COMMAND - 1;
