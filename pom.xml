@@ -58,7 +58,7 @@
     <!-- The date of every entry in a jar, so that the same source gives the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The git revision whose public API the profile "compatibility" holds this one to. -->
-    <api.baseline>cd0ac119d584e1bd32378d9c35b15cd4e1414fa9</api.baseline>
+    <api.baseline>d77d29c2fbb68ec71449fe24771867ed763ba4ef</api.baseline>
     <!-- A module with a public API sets this to false, and so gets Javadoc and that comparison. -->
     <exports.nothing>true</exports.nothing>
     <!-- A module that stays out of a release sets this to true. -->
