@@ -189,7 +189,8 @@ public final class ComputeEncoder extends CommandEncoder {
      *     constant-offset-misaligned indirect-resource-not-declared read-only-buffer-written parameter-kind-unsupported
      *     extent-invalid buffer-shorter-than-extent negative-size grid-too-large grid-exceeds-position-type
      *     group-size-missing
-     *     threadgroup-over-device-limit threadgroup-over-pipeline-limit non-uniform-dispatch-unsupported
+     *     required-threadgroup-size-mismatch threadgroup-over-device-limit threadgroup-over-pipeline-limit
+     *     non-uniform-dispatch-unsupported
      *     indirect-offset-misaligned indirect-buffer-too-small threadgroup-total-over-limit
      *     threadgroup-length-below-element threadgroup-length-not-set texture-binding-missing sampler-binding-missing
      *     texture-type-mismatch texture-format-mismatch texture-write-without-usage texture-read-without-usage

@@ -45,7 +45,7 @@ public final class ComputePipeline extends DeviceObject {
      *     struct-layout-mismatch binding-smaller-than-argument device-offset-misaligned constant-offset-misaligned
      *     indirect-resource-not-declared read-only-buffer-written parameter-kind-unsupported extent-invalid
      *     buffer-shorter-than-extent negative-size grid-too-large grid-exceeds-position-type
-     *     group-size-missing threadgroup-over-device-limit
+     *     group-size-missing required-threadgroup-size-mismatch threadgroup-over-device-limit
      *     threadgroup-over-pipeline-limit non-uniform-dispatch-unsupported indirect-offset-misaligned
      *     indirect-buffer-too-small threadgroup-length-over-limit threadgroup-total-over-limit
      *     threadgroup-length-below-element threadgroup-length-not-set texture-or-sampler-index-out-of-range

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A grid counts either threads or whole threadgroups. For a grid of threads the library picks a group size, unless
  * the kernel has a {@code threadgroup} parameter. Choose one yourself also if the kernel's own threadgroup arrays
- * assume one, which the library cannot tell.
+ * assume one, which the library cannot tell. A kernel that declares {@code [[required_threads_per_threadgroup]]} gets
+ * that size with any grid, and refuses another.
  *
  * {@snippet class=snippets.Running region=grids}
  */
@@ -68,7 +69,8 @@ public final class Grid {
     }
 
     /**
-     * {@return a grid of so many whole threadgroups} It needs a {@link #groupSize(int)}.
+     * {@return a grid of so many whole threadgroups} It needs a {@link #groupSize(int)}, unless the kernel
+     * declares one.
      *
      * @param x the width
      * @rule negative-size
@@ -102,7 +104,7 @@ public final class Grid {
 
     /**
      * {@return a grid whose size the device reads when the work runs} So an earlier kernel can decide it. It needs a
-     * {@link #groupSize(int)}.
+     * {@link #groupSize(int)}, unless the kernel declares one.
      *
      * @param groupCounts a buffer or slice that starts with three {@code uint}s: the groups along x, y and z
      */

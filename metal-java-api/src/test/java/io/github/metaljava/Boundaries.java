@@ -400,6 +400,11 @@ final class Boundaries {
                         1 << 16,
                         2,
                         (b, n) -> b.run("empty", Grid.groups(1).groupSize(n, n))),
+                of(
+                        "required-threadgroup-size-mismatch",
+                        Grid.groups(3).groupSize(4, 8, 2),
+                        Grid.groups(3).groupSize(8, 4, 2),
+                        (b, grid) -> b.run("tiled", grid)),
                 over(
                         "threadgroup-over-pipeline-limit",
                         1,

@@ -132,6 +132,7 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
 
     FakeGpu(Mac mac) {
         this.mac = mac;
+        kernels.put("tiled", List.of());
         kernels.put("read", List.of(texture(true, false)));
         kernels.put("write", List.of(texture(false, true)));
         kernels.put("update", List.of(texture(true, true)));
@@ -367,6 +368,7 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
             String name,
             List<Binding> bindings,
             int maxThreadsPerGroup,
+            Optional<DeviceDescription.GroupSize> requiredGroupSize,
             int simdWidth,
             int staticThreadgroupMemoryBytes)
             implements BackendPipeline {
@@ -385,6 +387,7 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
                 kernel,
                 kernels.get(kernel),
                 kernel.equals("heavy") ? mac.heavyKernelThreads : 1024,
+                Optional.of(new DeviceDescription.GroupSize(8, 4, 2)).filter(_ -> kernel.equals("tiled")),
                 mac.simdWidth,
                 kernel.equals("blur") ? 16384 : 0);
     }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.Command;
 import java.util.AbstractList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -239,5 +240,18 @@ class RecordingTest {
                 encoder -> IntStream.range(2, 6)
                         .forEach(i -> encoder.setSampler(i, bench.device.newSampler(SamplerDescriptor.nearest()))));
         assertEquals("blend(3: Sampler, 4: Sampler)", logged().get(1));
+    }
+
+    @Test
+    void aKernelsRequiredGroupSizeIsTheDefaultOfEveryKindOfGrid() {
+        try (Bench other = new Bench(FakeGpu.Mac.APPLE_SILICON, "")) {
+            other.run("tiled", Grid.threads(1000));
+            other.run("tiled", Grid.groups(3));
+            other.run("tiled", Grid.indirect(other.device.newInts(3)));
+
+            assertEquals(
+                    Collections.nCopies(3, new Command.Size(8, 4, 2)),
+                    other.gpu.dispatches().stream().map(Command.Dispatch::group).toList());
+        }
     }
 }

@@ -247,8 +247,10 @@ public enum RuleId {
     /** The type of each position or size parameter has the grid's dimensions, and holds its values. */
     GRID_EXCEEDS_POSITION_TYPE(Kind.OPTIONAL),
 
-    /** {@code Grid.groups}, and a kernel with a threadgroup parameter, get a {@code groupSize}. */
+    /** {@code Grid.groups}, and a kernel with a threadgroup parameter, get a {@code groupSize} or declare one. */
     GROUP_SIZE_MISSING(Kind.OPTIONAL),
+    /** A {@code groupSize} is that of the kernel's {@code required_threads_per_threadgroup}, if it declares one. */
+    REQUIRED_THREADGROUP_SIZE_MISMATCH(Kind.OPTIONAL),
 
     /** A group fits the device, in all and on each side. */
     THREADGROUP_OVER_DEVICE_LIMIT(Kind.OPTIONAL),

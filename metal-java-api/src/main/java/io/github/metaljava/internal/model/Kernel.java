@@ -5,6 +5,7 @@ import io.github.metaljava.internal.context.DeviceContext;
 import io.github.metaljava.internal.msl.Binding;
 import io.github.metaljava.internal.source.KernelFacts;
 import io.github.metaljava.internal.spi.BackendPipeline;
+import io.github.metaljava.internal.spi.DeviceDescription;
 import io.github.metaljava.internal.spi.GpuFamily;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -22,6 +23,7 @@ public final class Kernel {
     public final String name;
     public final BackendPipeline backend;
     public final int maxThreadsPerGroup;
+    public final DeviceDescription.@Nullable GroupSize requiredGroupSize;
     public final int simdWidth;
     public final int staticThreadgroupBytes;
 
@@ -48,6 +50,7 @@ public final class Kernel {
         // One Intel GPU enforces a device limit below what its pipelines report.
         this.maxThreadsPerGroup = Math.min(
                 backend.maxThreadsPerGroup(), context.description.maxGroupSize().width());
+        this.requiredGroupSize = backend.requiredGroupSize().orElse(null);
         this.simdWidth = backend.simdWidth();
         this.staticThreadgroupBytes = backend.staticThreadgroupMemoryBytes();
         long ofConstant = constantAlignment(context.description.families());

@@ -33,8 +33,12 @@ public final class GridRules {
             checkIndirect(kernel, indirect);
         }
         GridSpec launch = grid;
-        if (grid.hasGroupSize()) {
-            checkGroup(kernel, grid);
+        DeviceDescription.GroupSize required = kernel.requiredGroupSize;
+        if (required != null) {
+            launch = withRequiredGroup(kernel, grid, required);
+        }
+        if (launch.hasGroupSize()) {
+            checkGroup(kernel, launch);
         } else {
             if (grid.countsGroups() || hasThreadgroupMemory) {
                 refuseMissingGroupSize(kernel, grid);
@@ -73,6 +77,19 @@ public final class GridRules {
                     "Kernel '%s' is to read its grid from byte %s of a buffer, which is no multiple of 4. Move the slice."
                             .formatted(kernel.name, counts.offset));
         }
+    }
+
+    private static GridSpec withRequiredGroup(Kernel kernel, GridSpec grid, DeviceDescription.GroupSize size) {
+        GridSpec required = grid.withGroup(size.width(), size.height(), size.depth());
+        if (!grid.hasGroupSize() || grid.equals(required)) {
+            return required;
+        }
+        kernel.context.validator.refuse(
+                RuleId.REQUIRED_THREADGROUP_SIZE_MISMATCH,
+                ("Kernel '%s' was given %s, but it declares [[required_threads_per_threadgroup(%s, %s, %s)]]. Pass"
+                                + " that size to groupSize, or leave groupSize out.")
+                        .formatted(kernel.name, grid, size.width(), size.height(), size.depth()));
+        return grid;
     }
 
     private static void refuseMissingGroupSize(Kernel kernel, GridSpec grid) {

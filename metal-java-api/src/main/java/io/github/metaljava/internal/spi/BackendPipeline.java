@@ -2,6 +2,7 @@ package io.github.metaljava.internal.spi;
 
 import io.github.metaljava.internal.msl.Binding;
 import java.util.List;
+import java.util.Optional;
 
 /** A kernel that is ready to run. */
 public interface BackendPipeline extends BackendObject {
@@ -9,6 +10,11 @@ public interface BackendPipeline extends BackendObject {
     List<Binding> bindings();
 
     int maxThreadsPerGroup();
+
+    /** Returns the size of {@code [[required_threads_per_threadgroup]]}, if the kernel has that attribute. */
+    default Optional<DeviceDescription.GroupSize> requiredGroupSize() {
+        return Optional.empty();
+    }
 
     int simdWidth();
 
