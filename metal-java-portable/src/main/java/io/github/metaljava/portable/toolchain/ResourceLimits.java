@@ -6,47 +6,83 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** The resources that one run of a tool may use. */
+/**
+ * The resources that one run of a tool may use. They are polled, since macOS has no {@code rlimit} that bounds resident
+ * memory, and since a tool that hits one crashes without saying why.
+ */
 public record ResourceLimits(Duration processorTime, long memoryBytes, long outputBytes) {
+    private static final long MEMORY_BYTES = 4L << 30;
+    private static final long OUTPUT_BYTES = 1L << 30;
+
+    /** Twice the limit on a source file. Java splits this text into tokens, which take many times its size. */
+    private static final long PREPROCESSED_BYTES = 32L << 20;
+
+    private static final long LOG_BYTES = 32L << 20;
     private static final long MILLIS_BETWEEN_LOOKS = 20;
 
-    /** Waits for a process to end, or ends it. */
-    void enforce(Process process, Path... outputs) throws CompileFailure, InterruptedException {
+    /** Returns the limits for a tool's arguments. Time is left to the compile's own limit, which interrupts. */
+    static ResourceLimits standard(List<String> arguments) {
+        return new ResourceLimits(
+                ChronoUnit.FOREVER.getDuration(),
+                MEMORY_BYTES,
+                arguments.contains("-E") ? PREPROCESSED_BYTES : OUTPUT_BYTES);
+    }
+
+    /** Waits for a process to end, and throws as soon as it has taken too much. */
+    void enforce(Process process, Path output, Path log) throws CompileFailure, InterruptedException {
+        long start = System.nanoTime();
         boolean ended = false;
         while (!ended) {
             ended = process.waitFor(MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
-            Optional<String> excess = excess(process, outputs);
+            Optional<String> excess = excess(output, log).or(() -> excess(process, start));
             if (excess.isPresent()) {
-                process.destroyForcibly().waitFor();
-                throw new CompileFailure(Culprit.SOURCE, "error: it takes more than " + excess.get());
+                throw new CompileFailure(Culprit.SOURCE, """
+                        error: the compiler stopped at its limit, since this input takes more than %s
+                        Look for a macro, a template or an array that expands too far, or split the library.\
+                        """.formatted(excess.get()));
             }
         }
     }
 
-    private Optional<String> excess(Process process, Path... outputs) {
-        if (Arrays.stream(outputs).mapToLong(file -> file.toFile().length()).sum() > outputBytes) {
+    private Optional<String> excess(Path output, Path log) {
+        long written = output.toFile().length();
+        if (written > outputBytes) {
             return Optional.of((outputBytes >> 20) + " MiB as text");
         }
+        // The heap must hold it as bytes and as a string.
+        long room = Runtime.getRuntime().maxMemory() / 2;
+        if (written > room) {
+            return Optional.of((room >> 20) + " MiB as text, which is half of Java's heap (-Xmx)");
+        }
+        return log.toFile().length() > LOG_BYTES
+                ? Optional.of((LOG_BYTES >> 20) + " MiB of errors and warnings")
+                : Optional.empty();
+    }
+
+    private Optional<String> excess(Process process, long start) {
         if (!process.isAlive()) {
             return Optional.empty();
         }
         if (residentBytes(process) > memoryBytes) {
             return Optional.of((memoryBytes >> 20) + " MiB of memory");
         }
-        return process.info()
-                .totalCpuDuration()
-                .filter(used -> used.compareTo(processorTime) > 0)
-                .map(_ -> processorTime.toSeconds() + " s");
+        // A tool has one thread, so its processor time is at most its age. On macOS Java knows only the age.
+        Duration age = Duration.ofNanos(System.nanoTime() - start);
+        return age.compareTo(processorTime) > 0
+                        && process.info().totalCpuDuration().orElse(age).compareTo(processorTime) > 0
+                ? Optional.of(processorTime.toSeconds() + " s")
+                : Optional.empty();
     }
 
     private static long residentBytes(Process process) {
         try {
             return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
-                    .filter(line -> line.startsWith("VmRSS:"))
+                    .filter(line -> line.startsWith("VmRSS:") || line.startsWith("VmSwap:"))
                     .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
                     .sum();
         } catch (IOException _) {

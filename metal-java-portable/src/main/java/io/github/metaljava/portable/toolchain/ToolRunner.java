@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Runs clang and lld as processes of their own, where a crash harms nobody. */
 public final class ToolRunner {
@@ -28,6 +28,9 @@ public final class ToolRunner {
 
     /** The addresses and the command line in a stack dump. */
     private static final Pattern VARYING = Pattern.compile(" +0x\\p{XDigit}{16}|(?<=Program arguments:).*");
+
+    /** More tools at once would finish no sooner, and each may take gigabytes. */
+    private static final Semaphore CORES = new Semaphore(Runtime.getRuntime().availableProcessors(), true);
 
     private final Toolchain toolchain;
 
@@ -51,22 +54,21 @@ public final class ToolRunner {
     /** Does the same, and keeps the warnings. */
     public Result clangWithLog(List<String> arguments, String input, Culprit author)
             throws CompileFailure, IOException {
-        List<String> all = new ArrayList<>(arguments);
-        all.addAll(List.of("-o", "-", "-"));
-        try {
-            return run(toolchain.clang(), all, input.getBytes(UTF_8), author, null);
-        } catch (BackendFailure e) {
-            throw new CompileFailure(Culprit.COMPILER, String.valueOf(e.getMessage()));
-        }
+        return clang(arguments, input.getBytes(UTF_8), author, ResourceLimits.standard(arguments));
     }
 
-    /** Runs clang on input that may be made to exhaust the machine, and stops it when it oversteps its allowance. */
+    /** Runs clang on a user's input, within limits of the caller's own. */
     public byte[] clang(List<String> arguments, byte[] input, ResourceLimits limits)
+            throws CompileFailure, IOException {
+        return clang(arguments, input, Culprit.SOURCE, limits).output();
+    }
+
+    private Result clang(List<String> arguments, byte[] input, Culprit author, ResourceLimits limits)
             throws CompileFailure, IOException {
         List<String> all = new ArrayList<>(arguments);
         all.addAll(List.of("-o", "-", "-"));
         try {
-            return run(toolchain.clang(), all, input, Culprit.SOURCE, limits).output();
+            return run(toolchain.clang(), all, input, author, limits);
         } catch (BackendFailure e) {
             throw new CompileFailure(Culprit.COMPILER, String.valueOf(e.getMessage()));
         }
@@ -78,14 +80,14 @@ public final class ToolRunner {
         // Without "-z now", a missing symbol would end the JVM when it is first called.
         all.addAll(List.of("-shared", "-z", "now", "-z", "noexecstack", "--threads=1", "-o", "-", "/dev/stdin"));
         try {
-            return run(toolchain.linker(), all, object, Culprit.COMPILER, null).output();
+            return run(toolchain.linker(), all, object, Culprit.COMPILER, ResourceLimits.standard(all))
+                    .output();
         } catch (BackendFailure e) {
             throw new CompileFailure(Culprit.COMPILER, String.valueOf(e.getMessage()));
         }
     }
 
-    private Result run(
-            Path program, List<String> arguments, byte[] input, Culprit author, @Nullable ResourceLimits limits)
+    private Result run(Path program, List<String> arguments, byte[] input, Culprit author, ResourceLimits limits)
             throws CompileFailure, IOException {
         // Files instead of pipes: nothing can block, and no thread is needed to drain them.
         try (ScratchFile in = toolchain.cache().newScratchFile();
@@ -99,7 +101,7 @@ public final class ToolRunner {
                     .redirectError(log.path().toFile());
             builder.command().addFirst(program.toString());
             isolate(builder.environment(), program);
-            int status = await(builder.start(), limits, out.path(), log.path());
+            int status = await(builder, limits, in.path(), out.path(), log.path());
             String text = new String(Files.readAllBytes(log.path()), UTF_8);
             if (status == 0) {
                 return new Result(Files.readAllBytes(out.path()), text);
@@ -128,14 +130,25 @@ public final class ToolRunner {
         }
     }
 
-    private static int await(Process process, @Nullable ResourceLimits limits, Path... outputs) throws CompileFailure {
+    private static int await(ProcessBuilder builder, ResourceLimits limits, Path in, Path out, Path log)
+            throws CompileFailure, IOException {
         try {
-            if (limits != null) {
-                limits.enforce(process, outputs);
+            CORES.acquire();
+            try (Lifeline lifeline = new Lifeline(List.of(in, out, log))) {
+                Process tool = builder.start();
+                try {
+                    lifeline.attach(tool);
+                    limits.enforce(tool, out, log);
+                    return tool.exitValue();
+                } finally {
+                    if (tool.isAlive()) {
+                        tool.destroyForcibly().onExit().join();
+                    }
+                }
+            } finally {
+                CORES.release();
             }
-            return process.waitFor();
         } catch (InterruptedException _) {
-            process.destroyForcibly().onExit().join();
             Thread.currentThread().interrupt();
             throw new CompileFailure(Culprit.COMPILER, "The compilation was interrupted.");
         }
