@@ -63,15 +63,18 @@ METHOD(MPSGraphShapedType, id, "shape") {
     return autoreleased(sides);
 }
 
-// The last row needs its padding too.
+bool holds_array(const MTLBuffer *buffer, NSUInteger size) {
+    if (size > LARGEST_ARRAY) return violation("ndarray-too-large", "total bytes of NDArray > 2**32");
+    return size <= buffer->length ||
+           violation("ndarray-buffer-too-small", "buffer is not large enough. Must be %lu bytes", size);
+}
+
 static bool covers(const MTLBuffer *buffer, const Tensor *tensor, NSUInteger row_bytes) {
     NSUInteger element = element_size(tensor->data_type), size = span(tensor_rows(tensor), row_bytes, 0);
     if (row_bytes % element || row_bytes < tensor_columns(tensor) * element) {
         return violation("ndarray-stride-invalid", "%lu bytes for a row of %lu", row_bytes, tensor_columns(tensor));
     }
-    if (size > LARGEST_ARRAY) return violation("ndarray-too-large", "total bytes of NDArray > 2**32");
-    return size <= buffer->length ||
-           violation("ndarray-buffer-too-small", "buffer is not large enough. Must be %lu bytes", size);
+    return holds_array(buffer, size);
 }
 
 METHOD(MPSGraphTensorData, Owned, "initWithMTLBuffer:shape:dataType:rowBytes:", (id, buffer), (id, shape),

@@ -99,6 +99,21 @@ static bool has_small_offsets(const MPSMatrixMultiplication *self, const MPSMatr
            violation("matmul-offset-overflow", "%lu x %lu x %lu", self->rows, self->interior, self->columns);
 }
 
+// Some GPUs wrap each operand in an MPSNDArray, whose size is compared with the whole buffer's, whatever the offset.
+static bool makes_array(const MPSMatrix *matrix) {
+    MatrixLayout layout = matrix->layout;
+    return holds_array(matrix->buffer, span(span(layout.matrices, layout.rows, 0), layout.row_bytes, 0));
+}
+
+// Others read the right operand as a texture of four elements to a texel. MPS does that if the strides suit it, and
+// does not look at the offset. The stand-in leaves out the conditions on the other operands.
+static bool makes_texture(const MPSMatrixMultiplication *self, const MPSMatrix *right) {
+    NSUInteger offset = right->range.location, row_bytes = right->layout.row_bytes;
+    if (self->transposes_left || self->transposes_right || self->columns < 4 || row_bytes % 64) return true;
+    return (offset % 16 == 0 && fits(offset, span(self->interior, row_bytes, 0), right->buffer->length)) ||
+           violation("matmul-linear-texture-invalid", "%lu rows of %lu bytes from %lu", self->interior, row_bytes, offset);
+}
+
 static void encode(const MPSMatrixMultiplication *self, MTLCommandBuffer *commands, const MPSMatrix *left,
                    const MPSMatrix *right, const MPSMatrix *result) {
     NSUInteger batch = result->layout.matrices;
@@ -108,7 +123,8 @@ static void encode(const MPSMatrixMultiplication *self, MTLCommandBuffer *comman
                     holds(left, self->rows, self->interior, self->transposes_left, batch, &product.left) &&
                     holds(right, self->interior, self->columns, self->transposes_right, batch, &product.right) &&
                     holds(result, self->rows, self->columns, false, batch, &product.result) &&
-                    is_apart(left, result) && is_apart(right, result) && has_small_offsets(self, left);
+                    is_apart(left, result) && is_apart(right, result) && has_small_offsets(self, left) &&
+                    makes_array(left) && makes_array(right) && makes_array(result) && makes_texture(self, right);
     if (!is_legal) return;
     command_buffer_use(commands, &left->buffer->base.resource);
     command_buffer_use(commands, &right->buffer->base.resource);

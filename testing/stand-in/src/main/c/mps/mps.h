@@ -19,6 +19,9 @@ extern Class MPSMatrix_class;
 
 EXPORT BOOL MPSSupportsMTLDevice(id device);
 
+// Checks an MPSNDArray over a buffer. Its size includes the padding of the last row.
+bool holds_array(const MTLBuffer *buffer, NSUInteger size);
+
 // The low byte of an MPSDataType is its number of bits.
 static inline NSUInteger element_size(unsigned data_type) {
     return (data_type & 0xFF) / 8;

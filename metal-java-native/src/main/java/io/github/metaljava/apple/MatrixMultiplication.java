@@ -8,6 +8,7 @@ import static io.github.metaljava.apple.bindings.Bindings.MPSMatrixMultiplicatio
 import static io.github.metaljava.apple.bindings.Bindings.MPSMatrix_initWithBuffer_offset_descriptor_;
 import static io.github.metaljava.apple.bindings.Bindings.MPSSupportsMTLDevice;
 
+import io.github.metaljava.apple.BlockProduct.Block;
 import io.github.metaljava.apple.bindings.Libraries;
 import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.Owned;
@@ -15,6 +16,8 @@ import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.Command;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Encodes an {@code MPSMatrixMultiplication}, which opens and ends encoders of its own. */
 final class MatrixMultiplication {
@@ -27,42 +30,56 @@ final class MatrixMultiplication {
     }
 
     /**
-     * Encodes a batch as single products. MPSNDArray has silently wrapped the index of a large batch (pytorch/pytorch,
-     * issue 189495), and a single matrix needs no padding after its last row.
+     * Encodes a batch as single products, since MPSNDArray has silently wrapped the index of a large batch
+     * (pytorch/pytorch, issue 189495).
      */
-    static void encode(MemorySegment device, MemorySegment commandBuffer, Command.Multiply product)
+    static void encode(MemorySegment device, MemorySegment commandBuffer, Command.Multiply batch)
             throws BackendFailure {
         if (!isSupported(device)) {
             throw new BackendFailure("Metal Performance Shaders does not support this GPU, so nothing was submitted.");
         }
-        try (Owned kernel = kernel(device, product)) {
-            MemorySegment leftShape = descriptor(product.left());
-            MemorySegment rightShape = descriptor(product.right());
-            MemorySegment resultShape = descriptor(product.result());
-            for (int i = 0; i < product.batch(); i++) {
-                try (Owned left = matrix(product.left(), i, leftShape);
-                        Owned right = matrix(product.right(), i, rightShape);
-                        Owned result = matrix(product.result(), i, resultShape)) {
-                    MPSMatrixMultiplication_encodeToCommandBuffer_leftMatrix_rightMatrix_resultMatrix_(
-                            kernel.id(), commandBuffer, left.id(), right.id(), result.id());
+        Map<Shape, Owned> kernels = new HashMap<>();
+        try {
+            for (int i = 0; i < batch.batch(); i++) {
+                for (BlockProduct product : BlockProduct.of(batch, i).split().toList()) {
+                    Shape shape = new Shape(product.result().rows(), product.result().columns(), product.left().width(), product.beta());
+                    Owned kernel = kernels.get(shape);
+                    if (kernel == null) {
+                        kernel = kernel(device, batch, shape);
+                        kernels.put(shape, kernel);
+                    }
+                    encode(kernel, commandBuffer, product);
                 }
             }
+        } finally {
+            kernels.values().forEach(Owned::close);
         }
     }
 
-    private static Owned kernel(MemorySegment device, Command.Multiply product) throws BackendFailure {
-        Command.Matrix left = product.left();
+    /** What the kernels of one batch can differ in. */
+    private record Shape(int rows, int columns, int interior, double beta) {}
+
+    private static void encode(Owned kernel, MemorySegment commandBuffer, BlockProduct product) throws BackendFailure {
+        try (Owned left = matrix(product.left());
+                Owned right = matrix(product.right());
+                Owned result = matrix(product.result())) {
+            MPSMatrixMultiplication_encodeToCommandBuffer_leftMatrix_rightMatrix_resultMatrix_(
+                    kernel.id(), commandBuffer, left.id(), right.id(), result.id());
+        }
+    }
+
+    private static Owned kernel(MemorySegment device, Command.Multiply batch, Shape shape) throws BackendFailure {
         Owned kernel = Owned.adopt(
                 MPSMatrixMultiplication_initWithDevice_transposeLeft_transposeRight_resultRows_resultColumns_interiorColumns_alpha_beta_(
                         present(Owned.uninitialised("MPSMatrixMultiplication"), "a multiplication"),
                         device,
-                        Foundation.toBool(left.transposed()),
-                        Foundation.toBool(product.right().transposed()),
-                        product.result().rows(),
-                        product.result().columns(),
-                        left.transposed() ? left.rows() : left.columns(),
-                        product.alpha(),
-                        product.beta()));
+                        Foundation.toBool(batch.left().transposed()),
+                        Foundation.toBool(batch.right().transposed()),
+                        shape.rows(),
+                        shape.columns(),
+                        shape.interior(),
+                        batch.alpha(),
+                        shape.beta()));
         if (kernel == null) {
             throw missing("a multiplication");
         }
@@ -70,7 +87,7 @@ final class MatrixMultiplication {
     }
 
     /** The result is autoreleased. */
-    private static MemorySegment descriptor(Command.Matrix operand) throws BackendFailure {
+    private static MemorySegment descriptor(Block operand) throws BackendFailure {
         MemorySegment descriptor = MPSMatrixDescriptor_matrixDescriptorWithRows_columns_rowBytes_dataType_(
                 present(Foundation.classNamed("MPSMatrixDescriptor"), "a matrix descriptor"),
                 operand.rows(),
@@ -80,12 +97,12 @@ final class MatrixMultiplication {
         return present(descriptor, "a matrix descriptor");
     }
 
-    private static Owned matrix(Command.Matrix operand, int position, MemorySegment descriptor) throws BackendFailure {
-        MemorySegment buffer = ((AppleBuffer) operand.bytes().buffer()).id();
+    private static Owned matrix(Block operand) throws BackendFailure {
+        MemorySegment descriptor = descriptor(operand);
         Owned matrix = Owned.adopt(MPSMatrix_initWithBuffer_offset_descriptor_(
                 present(Owned.uninitialised("MPSMatrix"), "a matrix"),
-                buffer,
-                operand.bytes().offset() + position * operand.matrixBytes(),
+                operand.buffer().id(),
+                operand.offset(),
                 descriptor));
         if (matrix == null) {
             throw missing("a matrix");

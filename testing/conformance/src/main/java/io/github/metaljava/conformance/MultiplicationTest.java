@@ -133,6 +133,26 @@ final class MultiplicationTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"fff", "hhh", "hhf", "fhf"})
+    void theLastRowNeedsNoPadding(String types, Device device) {
+        Spacing padded = new Spacing(0, 5, 0);
+        for (int transposes = 0; transposes < 4; transposes++) {
+            Operand a = new Operand(4, 3, 1, transposes % 2 == 1, padded);
+            Operand b = new Operand(3, 5, 1, transposes / 2 == 1, padded);
+            check(device, Storage.SHARED, types, 1.5, a, b, -0.5, new Operand(4, 5, 1, false, padded));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fff", "hhh", "hhf", "fhf"})
+    void aMatrixWithAlignedRowsMayStartAtAnyElement(String types, Device device) {
+        for (int lead = 1; lead <= 8; lead++) {
+            Operand b = new Operand(4, 24, 1, false, new Spacing(lead, 8, 0));
+            check(device, Storage.SHARED, types, 1, plain(3, 4), b, 0, plain(3, 24));
+        }
+    }
+
+    @ParameterizedTest
     @MethodSource("io.github.metaljava.conformance.StorageTest#storages")
     void floatsOfAnyStorageKeepTheirPrecision(Storage storage, Device device) {
         Operand a = plain(9, 20);

@@ -129,6 +129,32 @@ class MatrixTest extends OnStandIn {
         assertLegal(() -> multiplyOfTypes(FLOAT, HALF, FLOAT));
     }
 
+    private void multiplyByRows(long bufferBytes, long offset, long columns, long rowBytes) {
+        multiply(
+                multiplication(0, 1, columns, 4),
+                commands(),
+                matrix(1, 4, FLOAT),
+                matrix(buffer(bufferBytes), offset, 4, columns, rowBytes, FLOAT),
+                matrix(1, columns, FLOAT));
+    }
+
+    @Test
+    void anOperandBecomesAnArrayWithItsLastRowPadded() {
+        assertViolates("ndarray-buffer-too-small", () -> multiplyByRows(124, 0, 3, 32));
+        assertLegal(() -> multiplyByRows(128, 20, 3, 32));
+        assertViolates("ndarray-too-large", () -> multiplyByRows(5L << 30, 0, 3, (1 << 30) + 4));
+        assertLegal(() -> multiplyByRows(5L << 30, 0, 3, 1 << 30));
+    }
+
+    @Test
+    void aRightOperandWithAlignedRowsBecomesATexture() {
+        assertViolates("matmul-linear-texture-invalid", () -> multiplyByRows(512, 8, 4, 64));
+        assertViolates("matmul-linear-texture-invalid", () -> multiplyByRows(268, 16, 4, 64));
+        assertLegal(() -> multiplyByRows(272, 16, 4, 64));
+        assertLegal(() -> multiplyByRows(512, 8, 3, 64));
+        assertLegal(() -> multiplyByRows(512, 8, 4, 32));
+    }
+
     /** Only the result is large, and as nothing is committed its pages are never touched. */
     private void multiplyTall(long rows) {
         inPool(() -> multiply(
