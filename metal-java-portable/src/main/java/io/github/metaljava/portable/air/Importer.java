@@ -3,18 +3,17 @@ package io.github.metaljava.portable.air;
 import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.Function;
+import io.github.metaljava.portable.ir.Inliner;
 import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.IrModule;
 import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.ir.PostOrder;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -26,19 +25,14 @@ import java.util.stream.Stream;
 final class Importer {
     private static final Set<String> FAST_MATH =
             Set.of("fast", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc");
-    private static final int DEEPEST_CALL = 128;
-    private static final long MAX_INSTRUCTIONS = 1_000_000;
 
     private final IrModule module;
     private final Symbols symbols;
     private final Calls calls;
-    private final Set<String> callers = new HashSet<>();
-    private final Set<String> undefined = new HashSet<>();
-
-    private final Map<String, Imported> imported = new LinkedHashMap<>();
-
-    /** A function, and how many instructions it has when its calls are inlined. */
-    private record Imported(Function copy, long size) {}
+    private final Map<String, Optional<Function>> originals = new HashMap<>();
+    private final PostOrder<String> search = new PostOrder<>(
+            name -> original(name).stream().flatMap(Function::callees).toList());
+    private final List<Function> imported = new ArrayList<>();
 
     Importer(IrModule module, Symbols symbols, Calls calls) {
         this.module = module;
@@ -47,39 +41,16 @@ final class Importer {
     }
 
     List<Function> functions() {
-        return imported.values().stream().map(Imported::copy).toList();
+        return imported;
     }
 
-    /** Copies a function and those that it calls, and returns whether the module defines it. */
-    boolean add(String name) {
-        if (imported.containsKey(name) || undefined.contains(name)) {
-            return imported.containsKey(name);
-        }
-        Optional<Function> function = module.function(name);
-        if (function.isEmpty()) {
-            undefined.add(name);
-            return false;
-        }
-        if (!callers.add(name)) {
-            throw Refusal.unsupported("has the recursive function '" + name + "'");
-        }
-        if (callers.size() > DEEPEST_CALL) {
-            throw Refusal.unsupported("nests calls more than " + DEEPEST_CALL + " deep");
-        }
-        long size = 0;
-        for (Instruction instruction : function.get().instructions().toList()) {
-            size += !instruction.callee().isEmpty() && add(instruction.callee()) ? sizeOf(instruction.callee()) : 1;
-        }
-        if (size > MAX_INSTRUCTIONS) {
-            throw Refusal.unsupported("has more than " + MAX_INSTRUCTIONS + " instructions once its calls are inlined");
-        }
-        callers.remove(name);
-        imported.put(name, new Imported(copy(function.get()), size));
-        return true;
+    /** Copies a function and those that it calls. */
+    void add(String name) {
+        search.from(name).forEach(each -> original(each).map(this::copy).ifPresent(imported::add));
     }
 
-    private long sizeOf(String function) {
-        return Objects.requireNonNull(imported.get(function)).size();
+    private Optional<Function> original(String name) {
+        return originals.computeIfAbsent(name, module::function);
     }
 
     private Function copy(Function original) {
@@ -146,11 +117,11 @@ final class Importer {
     private Optional<Value> translate(Builder out, Instruction instruction) {
         switch (instruction.opcode()) {
             case CALL -> {
-                Imported callee = imported.get(instruction.callee());
+                Function callee = original(instruction.callee()).orElse(null);
                 if (callee == null) {
                     return Optional.of(calls.replace(out, instruction));
                 }
-                out.keep(redirected(instruction, callee.copy()));
+                out.keep(redirected(instruction, callee));
             }
             case FREM -> {
                 return Optional.of(calls.intrinsic(out, "air.fmod", instruction.type(), instruction.operands()));
@@ -167,15 +138,12 @@ final class Importer {
     }
 
     /** LLVM lets a call differ from the function that it calls. */
-    private static Instruction redirected(Instruction call, Function callee) {
-        List<Type> declared =
-                callee.parameters().stream().map(each -> each.value().type()).toList();
-        if (!call.type().equals(callee.returnType())
-                || !call.operands().stream().skip(1).map(Value::type).toList().equals(declared)) {
+    private Instruction redirected(Instruction call, Function callee) {
+        if (!Inliner.fits(call, callee)) {
             throw Refusal.damaged("it calls '" + call.callee() + "' with the wrong types");
         }
         List<Value> operands = new ArrayList<>(call.operands());
-        operands.set(0, new Value.Global(Type.PTR, callee.name()));
+        operands.set(0, new Value.Global(Type.PTR, symbols.function(callee.name())));
         return call.withOperands(operands);
     }
 

@@ -51,6 +51,7 @@ record FaultReport(FaultState state, String stopReason) {
                 "failed the assertion: "
                         + KernelLog.printable(
                                 Objects.requireNonNull(access.message()).text());
+            case STACK_OVERFLOW -> Objects.requireNonNull(access.message()).text();
             case LOOP -> "was in a loop when it was stopped " + stopReason;
             default -> new BadAccess(state, access).describe();
         };

@@ -2,7 +2,9 @@ package io.github.metaljava.portable.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A basic block, which transforms edit in place. */
@@ -20,13 +22,21 @@ public final class Block {
         return label;
     }
 
+    /**
+     * Returns the list that transforms edit. Every pass comes here all the time, so this is where an interrupt ends it.
+     *
+     * @throws CancellationException if the thread has been interrupted, which it stays
+     */
     public List<Instruction> instructions() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("The compilation was interrupted.");
+        }
         return instructions;
     }
 
     /** Returns where the block can jump to, which is nowhere while it is still being written. */
     public List<String> successors() {
-        return !instructions.isEmpty() && instructions.getLast().opcode().form() == Opcode.Form.TERMINATOR
+        return !instructions().isEmpty() && instructions.getLast().opcode().form() == Opcode.Form.TERMINATOR
                 ? instructions.getLast().labels()
                 : List.of();
     }
@@ -63,8 +73,17 @@ public final class Block {
 
     /** Makes the phis take from one predecessor what they took from another. */
     public void replacePredecessor(String former, String replacement) {
+        mapPredecessors(from -> from.equals(former) ? replacement : from);
+    }
+
+    /** Makes the phis forget a block that no longer jumps here. */
+    public void removePredecessor(String former) {
+        instructions.replaceAll(each -> each.opcode() == Opcode.PHI ? each.incoming(from -> !from.equals(former)) : each);
+    }
+
+    void mapPredecessors(UnaryOperator<String> mapping) {
         for (int i = 0; i < instructions.size() && instructions.get(i).opcode() == Opcode.PHI; i++) {
-            instructions.set(i, instructions.get(i).mapLabels(from -> from.equals(former) ? replacement : from));
+            instructions.set(i, instructions.get(i).mapLabels(mapping));
         }
     }
 }

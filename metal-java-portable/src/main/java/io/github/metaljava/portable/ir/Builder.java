@@ -95,8 +95,18 @@ public final class Builder {
         return add(Instruction.of(Opcode.LOAD, type, List.of(pointer)).aligned(1));
     }
 
+    /** Loads a value that already has a name. */
+    public void load(Value.Local result, Value pointer) {
+        keep(Instruction.of(Opcode.LOAD, result.type(), List.of(pointer)).aligned(1).named(result.name()));
+    }
+
     public void store(Value value, Value pointer) {
         add(Instruction.of(Opcode.STORE, Type.VOID, List.of(value, pointer)).aligned(1));
+    }
+
+    /** Copies an object of some type from one of the thread's variables to another. */
+    public void copy(Type type, Value target, Value source) {
+        call(Type.VOID, "llvm.memcpy.p0.p0.i64", target, source, Value.i64(type.size()), Value.of(false));
     }
 
     public Value call(Type type, String callee, Value... arguments) {
@@ -119,6 +129,12 @@ public final class Builder {
     public void branch(Value condition, Block whenTrue, Block whenFalse) {
         add(Instruction.of(Opcode.BR, Type.VOID, List.of(condition))
                 .withLabels(List.of(whenTrue.label(), whenFalse.label())));
+    }
+
+    /** Ends the block at a point that no thread may get past. */
+    public void trap() {
+        call(Type.VOID, "llvm.trap");
+        add(Instruction.of(Opcode.UNREACHABLE, Type.VOID, List.of()));
     }
 
     public void ret(Value... value) {

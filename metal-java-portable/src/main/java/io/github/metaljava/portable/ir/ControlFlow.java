@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,7 @@ public final class ControlFlow {
 
     public ControlFlow(Function function, Block entry) {
         this.function = function;
-        order.addAll(postOrder(entry).reversed());
+        order.addAll(new PostOrder<Block>(block -> successors(block).reversed()).from(entry).reversed());
         for (Block block : order) {
             positions.put(block, positions.size());
             successors(block)
@@ -35,26 +34,6 @@ public final class ControlFlow {
                             .add(block));
         }
         dominators = immediateDominators();
-    }
-
-    private List<Block> postOrder(Block entry) {
-        record Visit(Block block, Iterator<Block> rest) {}
-        List<Block> finished = new ArrayList<>();
-        Set<Block> seen = new HashSet<>(Set.of(entry));
-        Deque<Visit> path = new ArrayDeque<>();
-        path.push(new Visit(entry, successors(entry).reversed().iterator()));
-        while (!path.isEmpty()) {
-            Iterator<Block> rest = path.getFirst().rest();
-            if (!rest.hasNext()) {
-                finished.add(path.pop().block());
-                continue;
-            }
-            Block next = rest.next();
-            if (seen.add(next)) {
-                path.push(new Visit(next, successors(next).reversed().iterator()));
-            }
-        }
-        return finished;
     }
 
     /** The iterative algorithm of Cooper, Harvey and Kennedy, on positions in reverse post-order. */

@@ -128,6 +128,11 @@ public final class Function {
         return blocks.values().stream().flatMap(block -> block.instructions().stream());
     }
 
+    /** Returns the callee of each call, which is empty for one through a pointer. */
+    public Stream<String> callees() {
+        return instructions().filter(each -> each.opcode() == Opcode.CALL).map(Instruction::callee);
+    }
+
     /** Returns the instruction behind each result. */
     public Map<Value, Instruction> definitions() {
         Map<Value, Instruction> definitions = new HashMap<>();
@@ -140,15 +145,20 @@ public final class Function {
         if (replacements.isEmpty()) {
             return;
         }
+        Map<Value, Value> shortened = new HashMap<>(replacements);
         for (Block block : blocks.values()) {
-            block.instructions().replaceAll(each -> each.mapOperands(operand -> resolve(operand, replacements)));
+            block.instructions().replaceAll(each -> each.mapOperands(operand -> resolve(operand, shortened)));
         }
     }
 
+    /** Follows a chain of replacements, and then points all its links at the end. */
     private static Value resolve(Value value, Map<Value, Value> replacements) {
         Value resolved = value;
         for (Value next = replacements.get(value); next != null; next = replacements.get(next)) {
             resolved = next;
+        }
+        for (Value link = value; link != null && !link.equals(resolved); ) {
+            link = replacements.put(link, resolved);
         }
         return resolved;
     }

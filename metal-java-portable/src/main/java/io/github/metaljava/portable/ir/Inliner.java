@@ -1,83 +1,72 @@
 package io.github.metaljava.portable.ir;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces calls with the code of their callees. Unlike LLVM's inliner it changes nothing else, so that blocks stay in
- * the order of the source, and every access that the source makes is still there.
+ * the order of the source, and every access that the source makes is still there. It works from the top down, and so
+ * writes each instruction of the result once, however deep the calls nest.
  *
  * <p>Code without a line takes that of the call. Each variable is named {@code name.number}, or {@code .number} if the
  * source has no name for it.
  */
 public final class Inliner {
     private final Function result;
+    private final Map<String, Function> callees;
     private final List<Instruction> variables = new ArrayList<>();
     private final Map<Value, Value> returned = new HashMap<>();
+    private final Deque<Splice> open = new ArrayDeque<>();
     private Block current;
 
-    private Inliner(Function caller) {
+    private Inliner(Function caller, Map<String, Function> callees) {
         this.result = caller.emptyCopy(caller.name(), caller.returnType(), caller.parameters());
-        this.current = result.addBlock(caller.blocks().getFirst().label());
+        this.callees = callees;
+        this.current = result.addBlock();
     }
 
     /**
      * Returns a copy of a function, with all its variables at the start.
      *
-     * @param callees results of this method, by name
+     * @param callees the functions to inline, by name
+     * @param limit the number of instructions after which it gives up, and returns nothing
      */
-    public static Function inline(Function caller, Map<String, Function> callees) {
-        return new Inliner(caller).copy(caller, callees);
+    public static Optional<Function> inline(Function caller, Map<String, Function> callees, long limit) {
+        return new Inliner(caller, callees).copy(caller, limit);
     }
 
-    private Function copy(Function caller, Map<String, Function> callees) {
+    private Optional<Function> copy(Function caller, long limit) {
         Block entry = current;
-        Map<String, String> ends = new HashMap<>();
-        for (Block block : caller.blocks()) {
-            current = block.label().equals(entry.label()) ? entry : result.addBlock(block.label());
-            for (Instruction instruction : block.instructions()) {
-                Function callee = callees.get(instruction.callee());
-                if (callee != null && fits(instruction, callee)) {
-                    new Splice(instruction, callee).write();
-                } else if (isVariable(instruction)) {
-                    String name = instruction.name().contains(".#")
-                            ? sourceName(instruction.result())
-                            : caller.variableNames().getOrDefault(instruction.name(), "");
-                    returned.put(instruction.result(), addVariable(instruction, name));
-                } else {
-                    current.instructions().add(instruction);
-                }
+        open.push(new Splice(caller, null));
+        for (long steps = 0; !open.isEmpty(); steps++) {
+            if (steps > limit) {
+                return Optional.empty();
             }
-            ends.put(block.label(), current.label());
-        }
-        for (Block block : caller.blocks()) {
-            result.block(block.label())
-                    .instructions()
-                    .replaceAll(each ->
-                            each.opcode() == Opcode.PHI ? each.mapLabels(from -> ends.getOrDefault(from, from)) : each);
+            open.getFirst().step();
         }
         entry.instructions().addAll(0, variables);
         result.substitute(returned);
-        return result;
+        return Optional.of(result);
     }
 
     /** A cast can make a call disagree with its callee. */
-    private static boolean fits(Instruction call, Function callee) {
+    public static boolean fits(Instruction call, Function callee) {
         return call.type().equals(callee.returnType())
                 && call.operands().size() == callee.parameters().size() + 1
                 && IntStream.range(0, callee.parameters().size())
                         .allMatch(i -> call.argument(i)
                                 .type()
                                 .equals(callee.parameters().get(i).value().type()));
-    }
-
-    private static boolean isVariable(Instruction instruction) {
-        return instruction.opcode() == Opcode.ALLOCA && instruction.operands().isEmpty();
     }
 
     private Value.Local addVariable(Instruction alloca, String name) {
@@ -90,59 +79,98 @@ public final class Inliner {
         return variable.name().substring(0, Math.max(0, variable.name().indexOf('.')));
     }
 
-    /** One call, as its callee is written in its place. */
+    /** One function, as it is written in the place of a call. The outermost has no call. */
     private final class Splice {
-        private final Instruction call;
-        private final Function callee;
+        private final Function function;
+        private final @Nullable Instruction call;
+        private final Iterator<Block> blocks;
         private final Map<String, Value> given = new HashMap<>();
         private final Map<String, String> names = new HashMap<>();
-        private final Map<SourceLine, SourceLine> lines = new HashMap<>();
+        private final Map<SourceLine, SourceLine> lines = new IdentityHashMap<>();
+        private final Map<Block, List<Value>> exits = new LinkedHashMap<>();
+        /** The last of the blocks that each block has become, by the label of the first. */
+        private final Map<String, String> ends = new HashMap<>();
 
-        Splice(Instruction call, Function callee) {
+        private Block start = current;
+        private Iterator<Instruction> rest;
+
+        Splice(Function function, @Nullable Instruction call) {
+            this.function = function;
             this.call = call;
-            this.callee = callee;
+            this.blocks = function.blocks().iterator();
+            for (int i = 0; i < function.parameters().size(); i++) {
+                Function.Parameter parameter = function.parameters().get(i);
+                given.put(parameter.value().name(), call == null ? parameter.value() : pass(call, i, parameter));
+            }
+            function.instructions().filter(Instruction::isVariable).forEach(each -> {
+                boolean inlinedBefore = each.name().contains(".#");
+                given.put(each.name(), addVariable(each, inlinedBefore ? sourceName(each.result()) : nameOf(each.name())));
+            });
+            Block entry = blocks.next();
+            names.put(entry.label(), current.label());
+            this.rest = entry.instructions().iterator();
         }
 
-        void write() {
-            for (int i = 0; i < callee.parameters().size(); i++) {
-                Function.Parameter parameter = callee.parameters().get(i);
-                given.put(parameter.value().name(), pass(call.argument(i), parameter));
-            }
-            List<Block> blocks = callee.blocks();
-            names.put(blocks.getFirst().label(), current.label());
-            Map<Block, List<Value>> exits = new LinkedHashMap<>();
-            for (Block block : blocks) {
-                current = block.equals(blocks.getFirst()) ? current : result.addBlock(rename(block.label()));
-                for (Instruction instruction : block.instructions()) {
-                    if (isVariable(instruction)) {
-                        given.put(instruction.name(), addVariable(instruction, sourceName(instruction.result())));
-                    } else if (instruction.opcode() == Opcode.RET) {
-                        exits.put(current, instruction.mapOperands(this::own).operands());
-                    } else {
-                        current.instructions().add(own(instruction));
-                    }
-                }
-            }
-            carryOn(exits);
+        private String nameOf(String address) {
+            return function.variableNames().getOrDefault(address, "");
         }
 
-        private Value pass(Value argument, Function.Parameter parameter) {
+        private Value pass(Instruction site, int position, Function.Parameter parameter) {
             Type copied = parameter.copied();
             if (copied == null) {
-                return argument;
+                return site.argument(position);
             }
             Value copy = addVariable(
                     Instruction.of(Opcode.ALLOCA, Type.PTR, List.of())
                             .withSubject(copied)
                             .aligned(16),
-                    callee.variableNames().getOrDefault(parameter.value().name(), ""));
+                    nameOf(parameter.value().name()));
             Builder out = new Builder(result, current);
-            out.at(call.line());
-            out.call(Type.VOID, "llvm.memcpy.p0.p0.i64", copy, argument, Value.i64(copied.size()), Value.of(false));
+            out.at(site.line());
+            out.copy(copied, copy, site.argument(position));
             return copy;
         }
 
-        private void carryOn(Map<Block, List<Value>> exits) {
+        void step() {
+            if (rest.hasNext()) {
+                write(rest.next());
+                return;
+            }
+            ends.put(start.label(), current.label());
+            if (blocks.hasNext()) {
+                Block next = blocks.next();
+                current = result.addBlock(rename(next.label()));
+                start = current;
+                rest = next.instructions().iterator();
+            } else {
+                open.pop();
+                finish();
+            }
+        }
+
+        private void write(Instruction instruction) {
+            if (instruction.isVariable()) {
+                return;
+            }
+            Instruction own = own(instruction);
+            Function callee = callees.get(own.callee());
+            if (callee != null && fits(own, callee)) {
+                open.push(new Splice(callee, own));
+            } else if (own.opcode() == Opcode.RET && call != null) {
+                exits.put(current, own.operands());
+            } else {
+                current.instructions().add(own);
+            }
+        }
+
+        private void finish() {
+            // The first block is the caller's too, and has no phis of this function.
+            for (Block block : function.blocks().subList(1, ends.size())) {
+                result.block(rename(block.label())).mapPredecessors(from -> ends.getOrDefault(from, from));
+            }
+            if (call == null) {
+                return;
+            }
             List<Value> values = exits.values().stream().flatMap(List::stream).toList();
             if (exits.size() != 1 || !exits.containsKey(current)) {
                 current = result.addBlock();
@@ -172,12 +200,18 @@ public final class Inliner {
             return operand;
         }
 
+        /** Returns a line with this call at the outer end of its chain. */
         private @Nullable SourceLine own(@Nullable SourceLine line) {
-            SourceLine at = call.line();
+            SourceLine at = call == null ? null : call.line();
             if (line == null || at == null) {
                 return line == null ? at : line;
             }
-            return lines.computeIfAbsent(line, _ -> line.calledFrom(at));
+            SourceLine known = lines.get(line);
+            if (known == null) {
+                known = new SourceLine(line.file(), line.line(), own(line.caller()));
+                lines.put(line, known);
+            }
+            return known;
         }
 
         private String rename(String name) {

@@ -54,6 +54,11 @@ public record Instruction(
         return opcode == Opcode.CALL && operand(0) instanceof Value.Global function ? function.name() : "";
     }
 
+    /** Returns whether this is an {@code alloca} whose size is its type's. */
+    public boolean isVariable() {
+        return opcode == Opcode.ALLOCA && operands.isEmpty();
+    }
+
     public Value argument(int index) {
         return operands.get(index + 1);
     }
@@ -98,6 +103,15 @@ public record Instruction(
 
     public Instruction mapLabels(UnaryOperator<String> mapping) {
         return labels.isEmpty() ? this : withLabels(labels.stream().map(mapping).toList());
+    }
+
+    /** Returns this with other names for its result, its local operands and its labels. */
+    public Instruction renamed(UnaryOperator<String> mapping) {
+        return mapOperands(operand -> operand instanceof Value.Local local
+                        ? new Value.Local(local.type(), mapping.apply(local.name()))
+                        : operand)
+                .mapLabels(mapping)
+                .named(hasResult() ? mapping.apply(name) : "");
     }
 
     /** Returns whether the result depends on the operands alone, and computing it has no effect. */

@@ -45,8 +45,7 @@ public final class Mem2Reg {
     private static Map<Value, Slot> slots(Function function) {
         Map<Value, Slot> slots = new HashMap<>();
         for (Instruction each : function.blocks().getFirst().instructions()) {
-            if (each.opcode() == Opcode.ALLOCA
-                    && each.operands().isEmpty()
+            if (each.isVariable()
                     && (each.subject() instanceof Type.Primitive || each.subject() instanceof Type.Pointer)) {
                 slots.put(each.result(), new Slot(each.subject(), new HashMap<>(), new HashMap<>(), new HashSet<>()));
             }

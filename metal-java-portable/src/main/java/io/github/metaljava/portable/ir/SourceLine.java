@@ -12,11 +12,6 @@ public record SourceLine(String file, int line, @Nullable SourceLine caller) {
         this(file, line, null);
     }
 
-    /** Returns this line with one more call at the outer end of its chain. */
-    SourceLine calledFrom(SourceLine call) {
-        return new SourceLine(file, line, caller == null ? call : caller.calledFrom(call));
-    }
-
     /** Returns a diagnostic in clang's form. Debug information gives declarations no column. */
     public String error(String message) {
         return this + ":1: error: " + message;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the one parameter, global or {@code alloca} that each pointer was derived from, where there is only one. */
@@ -55,6 +56,18 @@ public final class UnderlyingObjects {
             return derives(inner) ? soFar(inner.operand(0)) : UNKNOWN;
         }
         return computed.contains(pointer) ? roots.get(pointer) : pointer;
+    }
+
+    /** Returns the objects whose address an instruction hands to where this analysis cannot follow it. */
+    public Stream<Value> escapingAt(Instruction instruction) {
+        boolean onlyAccesses = instruction.opcode() == Opcode.LOAD || instruction.callee().startsWith("llvm.mem");
+        if (onlyAccesses || (derives(instruction) && of(instruction.result()).isPresent())) {
+            return Stream.empty();
+        }
+        return instruction.operands().stream()
+                .limit(instruction.opcode() == Opcode.STORE ? 1 : Long.MAX_VALUE)
+                .filter(operand -> operand.type() instanceof Type.Pointer)
+                .flatMap(pointer -> of(pointer).stream());
     }
 
     public Optional<Value> of(Value pointer) {

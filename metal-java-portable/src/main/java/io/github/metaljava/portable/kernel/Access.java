@@ -41,6 +41,8 @@ public record Access(
         TRAP,
         /** Finds that an assertion is false. */
         ASSERTION,
+        /** Makes a recursive call for which the stack has no room. */
+        STACK_OVERFLOW,
         LOG,
         /** Starts another iteration of a loop. */
         LOOP,

@@ -13,8 +13,9 @@ import io.github.metaljava.portable.msl.AddressSpace;
 import io.github.metaljava.portable.msl.KernelDeclaration;
 import io.github.metaljava.portable.msl.MslLibrary;
 import io.github.metaljava.portable.msl.Parameter;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,29 +30,39 @@ public final class KernelClosure {
     private final Map<String, Function> functions = new LinkedHashMap<>();
     private final Map<String, Variable> variables = new LinkedHashMap<>();
     private final Set<String> askedWhetherDefined = new HashSet<>();
-    private final Set<String> callers = new HashSet<>();
+    private final Deque<Reference> found = new ArrayDeque<>();
+
+    private record Reference(String symbol, SourceLine user) {}
 
     public KernelClosure(MslLibrary library, KernelDeclaration kernel) throws CompileFailure {
         this.library = library;
         this.initializers = Initializers.of(library.module());
-        visit(kernel.symbol(), kernel.line());
+        add(kernel.symbol(), kernel.line());
         for (Parameter.Resource resource : kernel.resources()) {
             if (resource.condition() != null) {
-                visit(resource.condition(), resource.line());
+                add(resource.condition(), resource.line());
             }
         }
         for (Parameter.Handle handle : kernel.handles()) {
             if (handle.condition() != null) {
-                visit(handle.condition(), handle.line());
+                add(handle.condition(), handle.line());
+            }
+        }
+    }
+
+    /** Visits a symbol and all that it leads to, depth first. Calls may nest too deep for this to recurse. */
+    private void add(String symbol, SourceLine user) throws CompileFailure {
+        Deque<Reference> pending = new ArrayDeque<>(List.of(new Reference(symbol, user)));
+        while (!pending.isEmpty()) {
+            Reference next = pending.pop();
+            visit(next.symbol(), next.user());
+            while (!found.isEmpty()) {
+                pending.push(found.removeLast());
             }
         }
     }
 
     private void visit(String symbol, SourceLine user) throws CompileFailure {
-        if (callers.contains(symbol)) {
-            throw refusal(
-                    user, "'" + library.sourceName(symbol) + "' is recursive, which this device does not support");
-        }
         if (functions.containsKey(symbol) || variables.containsKey(symbol) || Intrinsics.isProvided(symbol)) {
             return;
         }
@@ -68,9 +79,8 @@ public final class KernelClosure {
         visitVariable(variable.orElseThrow(), initializer, user);
     }
 
-    private void visitFunction(Function function, SourceLine user) throws CompileFailure {
+    private void visitFunction(Function function, SourceLine user) {
         functions.put(function.name(), function);
-        callers.add(function.name());
         function.blocks()
                 .forEach(block ->
                         block.instructions().removeIf(each -> each.callee().startsWith("llvm.var.annotation")));
@@ -79,10 +89,9 @@ public final class KernelClosure {
                 instruction.argument(0).forEachGlobal(global -> askedWhetherDefined.add(global.name()));
             }
             for (Value operand : instruction.operands()) {
-                visitAll(operand, instruction.line() != null ? instruction.line() : user);
+                findAll(operand, instruction.line() != null ? instruction.line() : user);
             }
         }
-        callers.remove(function.name());
     }
 
     private void visitVariable(Variable variable, Value initializer, SourceLine user) throws CompileFailure {
@@ -94,19 +103,15 @@ public final class KernelClosure {
                             + "' is static or at program scope, so it must be in the constant address space");
         }
         variables.put(variable.name(), variable);
-        visitAll(initializer, user);
+        findAll(initializer, user);
         String function = initializers.get(variable.name());
         if (function != null && library.functionConstant(variable.name()).isEmpty()) {
-            visit(function, user);
+            found.add(new Reference(function, user));
         }
     }
 
-    private void visitAll(Value value, SourceLine user) throws CompileFailure {
-        List<String> symbols = new ArrayList<>();
-        value.forEachGlobal(global -> symbols.add(global.name()));
-        for (String symbol : symbols) {
-            visit(symbol, user);
-        }
+    private void findAll(Value value, SourceLine user) {
+        value.forEachGlobal(global -> found.add(new Reference(global.name(), user)));
     }
 
     static CompileFailure refusal(SourceLine line, String message) {

@@ -31,8 +31,9 @@ public final class MessageCalls {
     private static final String LOG = "__metal_os_log";
     private static final String ASSERTS = "__metal_asserts";
     private static final String FAILED = "__metal_assertion_failed";
+    private static final String OVERFLOWED = "__metal_stack_overflow";
 
-    static final Set<String> NAMES = Set.of(BEGIN, WORD, LOG, ASSERTS, FAILED);
+    static final Set<String> NAMES = Set.of(BEGIN, WORD, LOG, ASSERTS, FAILED, OVERFLOWED);
 
     private final IrModule module;
     private final List<Access> accesses;
@@ -43,6 +44,12 @@ public final class MessageCalls {
         this.module = module;
         this.accesses = accesses;
         this.kernelLine = kernelLine;
+    }
+
+    /** Ends a block with the fault of a recursive call that goes beyond this depth. A GPU only traps. */
+    static void overflow(Builder out, long depth) {
+        out.call(Type.VOID, OVERFLOWED, Value.i64(depth));
+        out.trap();
     }
 
     /** Leaves a function that logs nothing and evaluates no assertion. */
@@ -65,7 +72,7 @@ public final class MessageCalls {
         }
     }
 
-    /** Numbers the messages of an inlined function. A failed assertion becomes a {@link Mark}. */
+    /** Numbers the messages of an inlined function. A failed assertion or an overflow becomes a {@link Mark}. */
     Function keep(Function function) throws CompileFailure {
         if (function.instructions().noneMatch(each -> NAMES.contains(each.callee()))) {
             return function;
@@ -81,6 +88,12 @@ public final class MessageCalls {
                         Message message = new Message(text(roots, each, 0), "", List.of());
                         Mark.OVERRUN.call(
                                 out, number(Access.Kind.ASSERTION, each, message), Value.i64(0), Value.i64(0));
+                    }
+                    case OVERFLOWED -> {
+                        String text = "overflowed its stack: the recursion went deeper than its limit of "
+                                + each.argument(0).asInteger().orElseThrow() + " calls.";
+                        int access = number(Access.Kind.STACK_OVERFLOW, each, new Message(text, "", List.of()));
+                        Mark.OVERRUN.call(out, access, Value.i64(0), Value.i64(0));
                     }
                     case LOG -> {
                         Message message = new Message(

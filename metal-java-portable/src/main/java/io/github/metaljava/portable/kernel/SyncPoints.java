@@ -41,6 +41,11 @@ public final class SyncPoints {
                 || instruction.callee().equals(Intrinsics.THREADGROUP_BARRIER);
     }
 
+    /** Returns whether an instruction is one of the calls by which {@link SourceOrder} shows a loop. */
+    static boolean showsLoop(Instruction instruction) {
+        return instruction.callee().equals(LOOP_START) || instruction.callee().equals(LOOP_END);
+    }
+
     public static boolean isReconvergence(Instruction instruction) {
         return instruction.callee().equals(Intrinsics.SIMD)
                 && instruction.argument(0).asInteger().orElse(0) == RECONVERGE;

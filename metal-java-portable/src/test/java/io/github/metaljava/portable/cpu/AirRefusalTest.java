@@ -96,8 +96,6 @@ class AirRefusalTest extends Rig {
                 "define void @f(ptr byval([2305843009213693952 x i64]) %a) { ret void }",
                 "call void @f(ptr null)", "array of more than");
         assertRefused("", "%v = load [100000 x i64], ptr addrspace(1) %out", "a value of 800000 bytes");
-        assertRefused(
-                "define void @again() { call void @again()\nret void }", "call void @again()", "recursive", "'again'");
     }
 
     @Test

@@ -54,9 +54,6 @@ class RefusalTest extends Rig {
     void whatThisDeviceLacksIsNamed() {
         assertMentions(refusal("kernel void k(texturecube<float> t) {}"), "'texturecube', which is not supported");
         assertMentions(
-                refusal("int f(int n) { return n ? f(n - 1) * n : 1; }\nkernel void k(device int* a) { *a = f(*a); }"),
-                "'f' is recursive");
-        assertMentions(
                 refusal("int f(int);\nkernel void k(device int* a) { *a = f(*a); }"), "test.metal:2:", "not defined");
         assertMentions(refusal("#include <metal_raytracing>"), "test.metal:1:10", "metal_raytracing");
     }

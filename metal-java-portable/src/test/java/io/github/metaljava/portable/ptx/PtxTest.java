@@ -80,6 +80,12 @@ class PtxTest {
               logger.log_error("%f %v2hlu", unread[t], uint2(t));
               os_log_default.log("%f", data[t] += 1);
             }
+            int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }
+            kernel void tail(device int* data) { data[0] = gcd(data[0], data[1]); }
+            int walk(device const int* tree, int node) {
+              return node < 0 ? 0 : simd_sum(walk(tree, tree[2 * node])) + walk(tree, tree[2 * node + 1]);
+            }
+            kernel void recursive(device int* data) { data[0] = walk(data, 1) + walk(data, 2); }
             kernel void hoarding(device float* out, uint t [[thread_position_in_grid]]) {
               threadgroup float much[8193];
               much[t] = 1;
@@ -94,6 +100,19 @@ class PtxTest {
 
     private static long count(Ptx ptx, String regex) {
         return Pattern.compile(regex).matcher(ptx.text()).results().count();
+    }
+
+    @Test
+    void recursionIsALoopThatTrapsAtItsLimit() throws Exception {
+        Ptx tail = fast("tail");
+        assertEquals(0, count(tail, "call|__local_depot"));
+        assertEquals(1, count(tail, "trap;"));
+
+        Ptx recursive = fast("recursive");
+        assertEquals(0, count(recursive, "call[ .]"));
+        assertTrue(count(recursive, "trap;") > 0);
+        // Both calls in the kernel share one stack of about 16 KiB.
+        assertEquals(1, count(recursive, "__local_depot0\\[16\\d{3}]"));
     }
 
     @Test
