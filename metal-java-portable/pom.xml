@@ -11,7 +11,7 @@
 
   <artifactId>metal-java-portable</artifactId>
   <name>metal-java-portable</name>
-  <description>An MSL compiler, a CPU device and an NVIDIA device, for running kernels without a Mac</description>
+  <description>An MSL compiler, a CPU device and an NVIDIA device, for checking kernels and for running them without an Apple GPU</description>
 
   <properties>
     <!-- LlvmArchive names the same version: the compiler reads this release's textual IR. -->
@@ -87,6 +87,42 @@
           <artifactId>llvm</artifactId>
           <version>${llvm.version}</version>
           <classifier>linux-arm64</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>clang-macosx-x86_64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>llvm</artifactId>
+          <version>${llvm.version}</version>
+          <classifier>macosx-x86_64</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>clang-macosx-arm64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>llvm</artifactId>
+          <version>${llvm.version}</version>
+          <classifier>macosx-arm64</classifier>
           <scope>runtime</scope>
         </dependency>
       </dependencies>

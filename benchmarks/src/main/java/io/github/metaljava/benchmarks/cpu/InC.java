@@ -44,10 +44,7 @@ final class InC implements Contender {
     private static SymbolLookup compile() throws BackendFailure, CompileFailure, IOException {
         Toolchain toolchain = Toolchain.ofUser();
         ToolRunner tools = new ToolRunner(toolchain);
-        String processor = switch (toolchain.platform()) {
-            case LINUX_X86_64 -> "-march=native";
-            case LINUX_ARM64 -> "-mcpu=native";
-        };
+        String processor = toolchain.platform().processorOptions().getFirst();
         String target = "--target=" + toolchain.platform().triple();
         byte[] object = tools.clang(
                 List.of(target, processor, "-xc", "-O3", "-fno-honor-nans", "-fno-signed-zeros", "-fPIC", "-c"),

@@ -8,7 +8,7 @@ import io.github.metaljava.portable.ir.ModulePrinter;
 import io.github.metaljava.portable.kernel.Access;
 import io.github.metaljava.portable.kernel.FlatKernel;
 import io.github.metaljava.portable.kernel.SyncPoints;
-import io.github.metaljava.portable.toolchain.Platform;
+import io.github.metaljava.portable.platform.Platform;
 import java.util.List;
 
 /**

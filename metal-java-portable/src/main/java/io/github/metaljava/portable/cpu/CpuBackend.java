@@ -8,9 +8,11 @@ import io.github.metaljava.internal.spi.Capabilities;
 import io.github.metaljava.internal.spi.DeviceDescription;
 import io.github.metaljava.internal.spi.GpuFamily;
 import io.github.metaljava.portable.codegen.Abi;
+import io.github.metaljava.portable.platform.HostInfo;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** Offers the processor as a device with an Apple GPU's limits, so that what runs here is legal on a Mac. */
@@ -27,8 +29,18 @@ public final class CpuBackend implements Backend {
 
     @Override
     public List<DeviceDescription> devices() throws BackendFailure {
-        Toolchain.requireAvailable();
-        return List.of(describe(HostInfo.current()));
+        try {
+            Toolchain.requireAvailable();
+            return List.of(describe(HostInfo.current()));
+        } catch (IllegalCallerException e) {
+            throw new BackendFailure(
+                    "The CPU device needs native access. Start Java with --enable-native-access=%s."
+                            .formatted(Objects.requireNonNullElse(getClass().getModule().getName(), "ALL-UNNAMED")),
+                    e);
+        } catch (RuntimeException | LinkageError e) {
+            // Whoever lists the devices must still get the others.
+            throw new BackendFailure("The CPU device could not start: " + e, e);
+        }
     }
 
     @Override
@@ -36,9 +48,7 @@ public final class CpuBackend implements Backend {
         if (position != 0) {
             throw new BackendFailure("There is only one CPU device.");
         }
-        Toolchain.requireAvailable();
-        HostInfo machine = HostInfo.current();
-        return new CpuDevice(describe(machine), KernelCompiler.shared(machine));
+        return new CpuDevice(devices().getFirst(), KernelCompiler.shared(HostInfo.current()));
     }
 
     private static DeviceDescription describe(HostInfo machine) {

@@ -14,6 +14,7 @@ import io.github.metaljava.portable.kernel.KernelClosure;
 import io.github.metaljava.portable.msl.FrontEnd;
 import io.github.metaljava.portable.msl.KernelDeclaration;
 import io.github.metaljava.portable.msl.MslLibrary;
+import io.github.metaljava.portable.platform.HostInfo;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.io.IOException;
 import java.util.List;

@@ -4,6 +4,8 @@ import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.portable.codegen.HostKernel;
 import io.github.metaljava.portable.codegen.Stepping;
+import io.github.metaljava.portable.platform.HostInfo;
+import io.github.metaljava.portable.platform.Platform;
 import io.github.metaljava.portable.toolchain.ArtifactCache;
 import io.github.metaljava.portable.toolchain.CacheFolder;
 import io.github.metaljava.portable.toolchain.Resource;
@@ -15,13 +17,14 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Makes shared libraries that the host can run. */
-final class NativeCompiler {
+/** Makes shared libraries that the host can run. A test extends it, to build the same ones for macOS. */
+class NativeCompiler {
     private final CacheFolder folder;
     private final ArtifactCache cache;
     private final ToolRunner tools;
     private final String instructionSet;
     private final String conversions;
+    private final List<String> linkerOptions;
     private final List<String> options = new ArrayList<>(List.of("-c", "-O2", "-fPIC", "-w", "-ffreestanding"));
 
     /** Takes options such as {@code -march=x86-64-v2}, which override the choice of this very processor. */
@@ -30,18 +33,22 @@ final class NativeCompiler {
         this.cache = new ArtifactCache(folder);
         this.tools = new ToolRunner(toolchain);
         this.instructionSet = machine.instructionSet();
-        this.conversions = Resource.text(NativeCompiler.class, "conversions.c");
+        this.conversions = conversions(toolchain.platform());
+        this.linkerOptions = toolchain.platform().system().linkerOptions();
         options.addAll(List.of("--no-default-config", "-fno-crash-diagnostics", "-fno-math-errno"));
+        // It is the default for macOS, and would import its guard from the system.
+        options.add("-fno-stack-protector");
         // See WrapPredicates. A loop that is safe asks for the vectoriser itself.
         options.add("-fno-vectorize");
         options.addAll(WrapPredicates.AVOIDED);
         options.add("--target=" + toolchain.platform().triple());
-        options.addAll(
-                switch (toolchain.platform()) {
-                    case LINUX_X86_64 -> List.of("-march=native");
-                    case LINUX_ARM64 -> List.of("-mcpu=native", "-mno-outline-atomics");
-                });
+        options.addAll(toolchain.platform().processorOptions());
         options.addAll(target);
+    }
+
+    static String conversions(Platform platform) throws IOException {
+        String source = Resource.text(NativeCompiler.class, "conversions.c");
+        return platform.convertsHalvesAsIntegers() ? source.replace("_Float16", "u16") : source;
     }
 
     /** Links a kernel with the conversions, and with whatever else in C it calls. */
@@ -75,6 +82,7 @@ final class NativeCompiler {
     /** A home folder may be shared by machines with different processors. */
     private List<String> key(String... inputs) {
         List<String> key = new ArrayList<>(options);
+        key.addAll(linkerOptions);
         key.add(instructionSet);
         key.addAll(List.of(inputs));
         return key;

@@ -2,6 +2,7 @@ package io.github.metaljava.portable.toolchain;
 
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.FileNames;
+import io.github.metaljava.portable.platform.Platform;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -44,9 +45,10 @@ public final class CacheFolder {
         String configured = System.getenv("XDG_CACHE_HOME");
         // The XDG specification says to ignore a relative path.
         String home = System.getProperty("user.home", "");
+        String usual = Platform.current().system().caches();
         String caches = configured != null && configured.startsWith("/")
                 ? configured
-                : home.isEmpty() ? ".cache" : home + "/.cache";
+                : home.isEmpty() ? usual : home + "/" + usual;
         String temporary = new File(System.getProperty("java.io.tmpdir", "/tmp")).getAbsolutePath();
         String user = System.getProperty("user.name", "").replaceAll("\\P{ASCII}", "_");
         return firstUsable(List.of(caches + "/metal-java", temporary + "/metal-java-" + user));

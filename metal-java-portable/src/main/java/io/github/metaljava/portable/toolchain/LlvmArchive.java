@@ -2,6 +2,7 @@ package io.github.metaljava.portable.toolchain;
 
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.FileNames;
+import io.github.metaljava.portable.platform.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,8 +2,7 @@ package io.github.metaljava.portable.toolchain;
 
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
-import java.io.IOException;
-import java.nio.file.Files;
+import io.github.metaljava.portable.platform.OperatingSystem;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -34,12 +33,13 @@ public record ResourceLimits(Duration processorTime, long memoryBytes, long outp
     }
 
     /** Waits for a process to end, and throws as soon as it has taken too much. */
-    void enforce(Process process, Path output, Path log) throws CompileFailure, InterruptedException {
+    void enforce(OperatingSystem system, Process process, Path output, Path log)
+            throws CompileFailure, InterruptedException {
         long start = System.nanoTime();
         boolean ended = false;
         while (!ended) {
             ended = process.waitFor(MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
-            Optional<String> excess = excess(output, log).or(() -> excess(process, start));
+            Optional<String> excess = excess(output, log).or(() -> excess(system, process, start));
             if (excess.isPresent()) {
                 throw new CompileFailure(Culprit.SOURCE, """
                         error: the compiler stopped at its limit, since this input takes more than %s
@@ -64,11 +64,11 @@ public record ResourceLimits(Duration processorTime, long memoryBytes, long outp
                 : Optional.empty();
     }
 
-    private Optional<String> excess(Process process, long start) {
+    private Optional<String> excess(OperatingSystem system, Process process, long start) {
         if (!process.isAlive()) {
             return Optional.empty();
         }
-        if (residentBytes(process) > memoryBytes) {
+        if (system.memoryBytes(process.pid()) > memoryBytes) {
             return Optional.of((memoryBytes >> 20) + " MiB of memory");
         }
         // A tool has one thread, so its processor time is at most its age. On macOS Java knows only the age.
@@ -77,17 +77,5 @@ public record ResourceLimits(Duration processorTime, long memoryBytes, long outp
                         && process.info().totalCpuDuration().orElse(age).compareTo(processorTime) > 0
                 ? Optional.of(processorTime.toSeconds() + " s")
                 : Optional.empty();
-    }
-
-    private static long residentBytes(Process process) {
-        try {
-            return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
-                    .filter(line -> line.startsWith("VmRSS:") || line.startsWith("VmSwap:"))
-                    .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
-                    .sum();
-        } catch (IOException _) {
-            // It has just ended.
-            return 0;
-        }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
+import io.github.metaljava.portable.platform.OperatingSystem;
 import io.github.metaljava.portable.toolchain.CacheFolder.ScratchFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs clang and lld as processes of their own, where a crash harms nobody. */
 public final class ToolRunner {
@@ -23,8 +25,9 @@ public final class ToolRunner {
     /** What the exit status adds to the number of a signal. */
     private static final int SIGNALLED = 128;
 
+    /** Those whose numbers are the same on every system. */
     private static final Map<Integer, String> SIGNALS =
-            Map.of(4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV");
+            Map.of(4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV");
 
     /** The addresses and the command line in a stack dump. */
     private static final Pattern VARYING = Pattern.compile(" +0x\\p{XDigit}{16}|(?<=Program arguments:).*");
@@ -37,6 +40,12 @@ public final class ToolRunner {
     /** What a tool that succeeded wrote, and what it said meanwhile. */
     @SuppressWarnings("ArrayRecordComponent") // The output can be large, and has one reader.
     public record Result(byte[] output, String log) {}
+
+    /** A tool's arguments, given the files that are also its standard input and output. */
+    @FunctionalInterface
+    private interface Arguments {
+        List<String> of(Path in, Path out);
+    }
 
     public ToolRunner(Toolchain toolchain) {
         this.toolchain = toolchain;
@@ -68,7 +77,7 @@ public final class ToolRunner {
         List<String> all = new ArrayList<>(arguments);
         all.addAll(List.of("-o", "-", "-"));
         try {
-            return run(toolchain.clang(), all, input, author, limits);
+            return run(toolchain.clang(), (_, _) -> all, input, author, limits);
         } catch (BackendFailure e) {
             throw new CompileFailure(Culprit.COMPILER, String.valueOf(e.getMessage()));
         }
@@ -76,25 +85,33 @@ public final class ToolRunner {
 
     /** Links an object file, and any that the arguments name, into a shared library. */
     public byte[] link(List<String> arguments, byte[] object) throws CompileFailure, IOException {
-        List<String> all = new ArrayList<>(arguments);
-        // Without "-z now", a missing symbol would end the JVM when it is first called.
-        all.addAll(List.of("-shared", "-z", "now", "-z", "noexecstack", "--threads=1", "-o", "-", "/dev/stdin"));
+        OperatingSystem system = toolchain.platform().system();
+        List<String> all = new ArrayList<>(system.linkerOptions());
+        all.addAll(arguments);
+        for (String name : system.libraryStubs()) {
+            String stub = Resource.text(OperatingSystem.class, name);
+            String place = "stubs/" + ArtifactCache.key(List.of(stub)) + "-" + name;
+            all.add(toolchain.cache().install(place, stub.getBytes(UTF_8)).toString());
+        }
+        Arguments withFiles = (in, out) -> Stream.concat(
+                        all.stream(), Stream.of("--threads=1", "-o", out.toString(), in.toString()))
+                .toList();
         try {
-            return run(toolchain.linker(), all, object, Culprit.COMPILER, ResourceLimits.standard(all))
+            return run(toolchain.linker(), withFiles, object, Culprit.COMPILER, ResourceLimits.standard(all))
                     .output();
         } catch (BackendFailure e) {
             throw new CompileFailure(Culprit.COMPILER, String.valueOf(e.getMessage()));
         }
     }
 
-    private Result run(Path program, List<String> arguments, byte[] input, Culprit author, ResourceLimits limits)
+    private Result run(Path program, Arguments arguments, byte[] input, Culprit author, ResourceLimits limits)
             throws CompileFailure, IOException {
         // Files instead of pipes: nothing can block, and no thread is needed to drain them.
         try (ScratchFile in = toolchain.cache().newScratchFile();
                 ScratchFile out = toolchain.cache().newScratchFile();
                 ScratchFile log = toolchain.cache().newScratchFile()) {
             Files.write(in.path(), input);
-            ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(arguments))
+            ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(arguments.of(in.path(), out.path())))
                     .directory(in.path().resolveSibling(".").toFile())
                     .redirectInput(in.path().toFile())
                     .redirectOutput(out.path().toFile())
@@ -130,7 +147,7 @@ public final class ToolRunner {
         }
     }
 
-    private static int await(ProcessBuilder builder, ResourceLimits limits, Path in, Path out, Path log)
+    private int await(ProcessBuilder builder, ResourceLimits limits, Path in, Path out, Path log)
             throws CompileFailure, IOException {
         try {
             CORES.acquire();
@@ -138,7 +155,7 @@ public final class ToolRunner {
                 Process tool = builder.start();
                 try {
                     lifeline.attach(tool);
-                    limits.enforce(tool, out, log);
+                    limits.enforce(toolchain.host().system(), tool, out, log);
                     return tool.exitValue();
                 } finally {
                     if (tool.isAlive()) {

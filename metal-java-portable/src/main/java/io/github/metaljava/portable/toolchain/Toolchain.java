@@ -1,18 +1,25 @@
 package io.github.metaljava.portable.toolchain;
 
 import io.github.metaljava.internal.spi.BackendFailure;
+import io.github.metaljava.portable.platform.Platform;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** The pinned clang and lld. They need no compiler, header or library of the system's besides libstdc++ and libz. */
+/** The pinned clang and lld. They need no compiler, header or SDK of the system's. */
 public final class Toolchain {
-    private final Platform platform;
+    private final Platform host;
+    private final Platform target;
     private final LlvmArchive archive;
     private final CacheFolder cache;
 
     Toolchain(CacheFolder cache) throws BackendFailure {
-        this.platform = Platform.current();
-        this.archive = LlvmArchive.find(platform);
+        this(cache, Platform.current());
+    }
+
+    private Toolchain(CacheFolder cache, Platform target) throws BackendFailure {
+        this.host = Platform.current();
+        this.target = target;
+        this.archive = LlvmArchive.find(host);
         this.cache = cache;
     }
 
@@ -27,8 +34,19 @@ public final class Toolchain {
         LlvmArchive.find(Platform.current());
     }
 
+    /** Returns the same programs, set to build libraries for another platform. */
+    public Toolchain targeting(Platform other) throws BackendFailure {
+        return new Toolchain(cache, other);
+    }
+
+    /** Returns the platform that libraries are built for. */
     public Platform platform() {
-        return platform;
+        return target;
+    }
+
+    /** Returns the platform that the programs run on. */
+    Platform host() {
+        return host;
     }
 
     public CacheFolder cache() {
@@ -40,17 +58,17 @@ public final class Toolchain {
         return program("clang");
     }
 
-    /** Returns the ELF linker, {@code ld.lld}. */
+    /** Returns the linker, {@code ld.lld}. It writes ELF unless its first option is a {@code -flavor}. */
     public Path linker() throws BackendFailure {
         return program("ld.lld");
     }
 
     private Path program(String name) throws BackendFailure {
         try {
-            return Installation.ensure(cache, platform, archive).resolve(name);
+            return Installation.ensure(cache, host, archive).resolve(name);
         } catch (IOException e) {
             throw new BackendFailure(
-                    "Could not unpack clang, which takes 275 MB: " + e
+                    "Could not unpack clang, which takes up to 275 MB: " + e
                             + "\nMake room, or set XDG_CACHE_HOME to another folder.",
                     e);
         }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** Two shapes of kernel that are reported to crash Apple's compiler. */
-@EnabledOnOs(OS.LINUX)
+@EnabledOnOs({OS.LINUX, OS.MAC})
 class CompilerKillerTest {
     private static final int THREADS = 40;
     private static final int SAMPLES = 16384;

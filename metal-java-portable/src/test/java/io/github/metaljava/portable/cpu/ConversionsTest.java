@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.github.metaljava.portable.platform.HostInfo;
 import io.github.metaljava.portable.toolchain.Resource;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.lang.foreign.FunctionDescriptor;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** Kernels reach these functions only on old processors, so they are called directly. */
-@EnabledOnOs(OS.LINUX)
+@EnabledOnOs({OS.LINUX, OS.MAC})
 class ConversionsTest {
     private static final String CALLERS = """
             float widen(short bits) { return __extendhfsf2(__builtin_bit_cast(_Float16, bits)); }

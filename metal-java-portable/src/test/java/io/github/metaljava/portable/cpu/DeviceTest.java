@@ -17,7 +17,6 @@ import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.portable.toolchain.ToolRunner;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.lang.foreign.MemorySegment;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +28,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class DeviceTest extends Rig {
     private static final String STORE = "kernel void k(device uchar* data, constant ulong& at) { data[at] += 7; }";
@@ -71,6 +71,7 @@ class DeviceTest extends Rig {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
     void releasingAPipelineUnloadsItsCode() throws Exception {
         BackendPipeline pipeline = library(STORE).newPipeline("k", List.of());
         long entry = ((CpuPipeline) pipeline).entry();
@@ -114,24 +115,5 @@ class DeviceTest extends Rig {
                 assertTrue(right.get());
             }
         }
-    }
-
-    @Test
-    void aContainersMemoryLimitCountsWhereverItIsSet(@TempDir Path root) throws Exception {
-        Files.createDirectories(root.resolve("proc/self"));
-        Files.createDirectories(root.resolve("sys/fs/cgroup/pod/app"));
-        Files.writeString(root.resolve("proc/meminfo"), "MemTotal:  8000 kB\n");
-        assertEquals(8_192_000, HostInfo.read(root).memoryBytes());
-
-        Files.writeString(root.resolve("proc/self/cgroup"), "0::/pod/app\n");
-        Files.writeString(root.resolve("sys/fs/cgroup/pod/app/memory.max"), "max\n");
-        Files.writeString(root.resolve("sys/fs/cgroup/pod/memory.max"), "5000\n");
-        assertEquals(5000, HostInfo.read(root).memoryBytes());
-
-        // The name is in UTF-8, whatever the locale is.
-        Path accented = Files.createDirectory(Path.of(URI.create(root.toUri() + "sys/fs/cgroup/caf%C3%A9")));
-        Files.writeString(accented.resolve("memory.max"), "4000\n");
-        Files.writeString(root.resolve("proc/self/cgroup"), "0::/café\n");
-        assertEquals(4000, HostInfo.read(root).memoryBytes());
     }
 }

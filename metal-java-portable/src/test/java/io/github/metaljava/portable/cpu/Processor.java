@@ -2,6 +2,7 @@ package io.github.metaljava.portable.cpu;
 
 import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendFailure;
+import io.github.metaljava.portable.platform.HostInfo;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.io.IOException;
 import java.util.EnumMap;

@@ -49,7 +49,7 @@ abstract class Rig {
 
     @BeforeEach
     void open() throws BackendFailure, IOException {
-        assumeTrue(OS.LINUX.isCurrentOs(), "the CPU device needs Linux");
+        assumeTrue(OS.LINUX.isCurrentOs() || OS.MAC.isCurrentOs(), "the CPU device needs Linux or macOS");
         use(
                 ON_GPU
                         ? new CudaBackend().open(0)

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A machine without a GPU can still tell whether the samples would compile for one. */
-@EnabledOnOs(OS.LINUX)
+@EnabledOnOs({OS.LINUX, OS.MAC})
 class SampleKernelsTest {
     private static final Pattern INCLUDE = Pattern.compile("(?m)^#include \"(.*)\"");
 

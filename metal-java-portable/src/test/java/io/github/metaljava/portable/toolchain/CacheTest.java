@@ -23,7 +23,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-@EnabledOnOs(OS.LINUX)
+@EnabledOnOs({OS.LINUX, OS.MAC})
 class CacheTest {
     @TempDir
     Path root;
@@ -112,13 +112,5 @@ class CacheTest {
                 .clang(List.of("-E", "-P", "-xc"), "__clang_major__", Culprit.SOURCE);
 
         assertEquals("20", new String(output, UTF_8).strip());
-    }
-
-    @Test
-    void otherPlatformsAreToldThatThereIsNoCpuDevice() {
-        assertEquals(
-                "There is no CPU device on Mac OS X (aarch64): it needs Linux on x86-64 or arm64.",
-                assertThrows(BackendFailure.class, () -> Platform.of("Mac OS X", "aarch64"))
-                        .getMessage());
     }
 }

@@ -1,7 +1,7 @@
 package io.github.metaljava.standin;
 
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.portable.toolchain.Platform;
+import io.github.metaljava.portable.platform.Platform;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.io.IOException;
 import java.net.URISyntaxException;

@@ -54,6 +54,9 @@ public final class StandIn {
 
     /** Returns why this machine cannot run the stand-in, if it cannot. */
     public static Optional<String> whyUnavailable() {
+        if (!System.getProperty("os.name", "").equals("Linux")) {
+            return Optional.of("The stand-in needs Linux.");
+        }
         try {
             Toolchain.requireAvailable();
             return Optional.empty();

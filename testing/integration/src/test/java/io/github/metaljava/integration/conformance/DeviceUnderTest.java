@@ -60,7 +60,7 @@ public final class DeviceUnderTest implements ExecutionCondition, BeforeEachCall
         }
         boolean realGpu = id.equals("apple") && parameters.apply(PROFILE).isEmpty();
         if (OS.MAC.isCurrentOs()) {
-            return realGpu ? Optional.empty() : Optional.of("On a Mac the suite runs on the real GPU");
+            return realGpu || id.equals("cpu") ? Optional.empty() : Optional.of("The stand-in needs Linux");
         }
         return realGpu ? Optional.of("This is not a Mac") : StandIn.whyUnavailable();
     }

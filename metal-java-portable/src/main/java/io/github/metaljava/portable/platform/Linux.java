@@ -1,4 +1,4 @@
-package io.github.metaljava.portable.cpu;
+package io.github.metaljava.portable.platform;
 
 import io.github.metaljava.internal.spi.BackendFailure;
 import java.io.IOException;
@@ -8,28 +8,69 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/**
- * What Linux says of the processor and the memory.
- *
- * @param instructionSet text that differs between processors that cannot share machine code
- * @param memoryBytes the machine's memory, or the container's limit if that is lower
- */
-record HostInfo(String processor, String instructionSet, long memoryBytes) {
+/** Linux, which is asked through the files of {@code /proc} and {@code /sys}. */
+record Linux() implements OperatingSystem {
     private static final List<String> IDENTITY =
             List.of("vendor_id", "cpu family", "model", "flags", "CPU implementer", "CPU part", "Features");
 
-    static HostInfo current() throws BackendFailure {
-        return read(Path.of("/"));
+    @Override
+    public String caches() {
+        return ".cache";
     }
 
-    static HostInfo read(Path root) throws BackendFailure {
+    @Override
+    public Map<String, String> llvmLibraries() {
+        return Map.of("libLLVM.so.20.1", "libLLVM.so", "libclang-cpp.so.20.1", "libclang-cpp.so");
+    }
+
+    @Override
+    public List<String> linkerOptions() {
+        return List.of("-shared", "-z", "now", "-z", "noexecstack");
+    }
+
+    @Override
+    public List<String> libraryStubs() {
+        return List.of();
+    }
+
+    @Override
+    public long memoryBytes(long pid) {
+        List<String> status = lines(Path.of("/proc/" + pid + "/status"));
+        return bytes(status, "VmRSS").orElse(0L) + bytes(status, "VmSwap").orElse(0L);
+    }
+
+    @Override
+    public Stream<Mapping> mappings(long address) throws BackendFailure {
+        try {
+            // Only a line feed ends a line: a file's name may hold a carriage return. A line begins "7f00-7f80 rw-p".
+            return Stream.of(Files.readString(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)
+                            .strip()
+                            .split("\n", -1))
+                    .map(line -> line.split("[- ]", 3))
+                    .map(fields -> new Mapping(
+                            Long.parseUnsignedLong(fields[0], 16),
+                            Long.parseUnsignedLong(fields[1], 16),
+                            fields[2].charAt(0) == 'r',
+                            fields[2].charAt(1) == 'w'))
+                    .filter(mapping -> Long.compareUnsigned(mapping.end(), address) > 0);
+        } catch (IOException e) {
+            throw new BackendFailure("The CPU device could not read the process's memory map: " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public HostInfo host() throws BackendFailure {
+        return host(Path.of("/"));
+    }
+
+    static HostInfo host(Path root) throws BackendFailure {
         List<String> processor = lines(root.resolve("proc/cpuinfo"));
-        long physical = field(lines(root.resolve("proc/meminfo")), "MemTotal")
-                .map(text -> 1024 * Long.parseLong(text.replace("kB", "").strip()))
+        long physical = bytes(lines(root.resolve("proc/meminfo")), "MemTotal")
                 .orElseThrow(() -> new BackendFailure("The CPU device needs /proc, which is not mounted."));
         return new HostInfo(
                 field(processor, "model name").orElse("CPU"),
@@ -57,6 +98,11 @@ record HostInfo(String processor, String instructionSet, long memoryBytes) {
     private static Path resolve(Path folder, String name) {
         String escaped = HexFormat.of().withPrefix("%").formatHex(name.getBytes(StandardCharsets.ISO_8859_1));
         return Path.of(URI.create(folder.toUri() + "/" + escaped.replace("%2f", "/")));
+    }
+
+    private static Optional<Long> bytes(List<String> lines, String name) {
+        return field(lines, name)
+                .map(text -> 1024 * Long.parseLong(text.replace("kB", "").strip()));
     }
 
     private static Optional<String> field(List<String> lines, String name) {
