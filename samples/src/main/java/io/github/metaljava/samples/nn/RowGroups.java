@@ -30,8 +30,12 @@ final class RowGroups {
         this(compiler, pipeline, Integer.MAX_VALUE);
     }
 
+    /**
+     * AMD GPUs have SIMD reductions, but wrong shuffles are reported on them (ggml-org/llama.cpp, issue 20029). Asking
+     * for SIMD matrices too leaves Apple's GPUs from the M1 on, and the portable devices.
+     */
     private static boolean hasSimd(KernelCompiler compiler) {
-        return compiler.supports(DeviceFeature.SIMD_REDUCTIONS);
+        return compiler.supports(DeviceFeature.SIMD_REDUCTIONS) && compiler.supports(DeviceFeature.SIMDGROUP_MATRICES);
     }
 
     static Map<String, Integer> macros(KernelCompiler compiler) {

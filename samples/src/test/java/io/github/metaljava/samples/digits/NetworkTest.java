@@ -1,5 +1,7 @@
 package io.github.metaljava.samples.digits;
 
+import static io.github.metaljava.samples.Accuracy.EXP;
+import static io.github.metaljava.samples.Accuracy.LOG;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -31,12 +33,16 @@ class NetworkTest extends DeviceFixture {
 
         double[] losses = forwardAndBackward(network, inputs, labels);
 
-        assertArrayEquals(IntStream.range(0, rows).mapToDouble(reference::of).toArray(), losses, 1e-5);
+        // A probability is a quotient of exps, a loss is its logarithm, and a gradient scales it by less than 4.
+        for (int row = 0; row < rows; row++) {
+            assertEquals(reference.of(row), losses[row], 1e-5 + 2 * EXP + LOG * reference.of(row), "row " + row);
+        }
+        double tolerance = 1e-6 + 4 * 2 * EXP;
         for (int group = 0; group < parameters.length; group++) {
             double[] gradients = widen(network.parameters().get(group).gradients());
             assertTrue(Arrays.stream(gradients).anyMatch(gradient -> Math.abs(gradient) > 1e-2));
             for (int i = 0; i < gradients.length; i++) {
-                assertEquals(reference.slope(group, i), gradients[i], 1e-6, "element " + i + " of group " + group);
+                assertEquals(reference.slope(group, i), gradients[i], tolerance, "element " + i + " of group " + group);
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.github.metaljava.samples.ensemble;
 
+import static io.github.metaljava.samples.Accuracy.TANH;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -7,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.github.metaljava.Device;
 import io.github.metaljava.Metal;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,8 +35,10 @@ class EnsembleTest {
                 for (int step = 0; step < 2 * INPUTS.length; step++) {
                     expected = descended(expected, INPUTS[step % INPUTS.length], TARGETS[step % INPUTS.length]);
                 }
-                assertArrayEquals(expected, weightsOf(member, trained), 2e-6);
-                assertEquals(output(expected, 0.75), outputs[member], 1e-5);
+                // Each tanh reaches the output through a weight, and each step passes on a share of that error.
+                double ofTanh = TANH * Arrays.stream(expected).map(Math::abs).sum();
+                assertArrayEquals(expected, weightsOf(member, trained), 2e-6 + 2 * INPUTS.length * RATE * ofTanh);
+                assertEquals(output(expected, 0.75), outputs[member], 1e-5 + ofTanh);
             }
             assertNotEquals(outputs[0], outputs[1]);
             assertThrows(IllegalArgumentException.class, () -> new Ensemble(device, 1, 65, Scratch.LOCAL, 5));

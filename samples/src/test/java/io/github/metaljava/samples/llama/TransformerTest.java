@@ -1,5 +1,6 @@
 package io.github.metaljava.samples.llama;
 
+import static io.github.metaljava.samples.Accuracy.POW;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -44,7 +45,9 @@ class TransformerTest {
                 double[] actual = IntStream.range(0, logits.length)
                         .mapToDouble(i -> logits[i])
                         .toArray();
-                assertArrayEquals(expected[position], actual, 1e-4, "position " + position);
+                // Of the functions' errors, that of a rotation's angle is by far the largest. Each layer adds it.
+                double tolerance = 1e-4 + SmallModel.LAYERS * position * POW;
+                assertArrayEquals(expected[position], actual, tolerance, "position " + position);
             }
         }
     }

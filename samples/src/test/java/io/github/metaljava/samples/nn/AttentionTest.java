@@ -1,5 +1,10 @@
 package io.github.metaljava.samples.nn;
 
+import static io.github.metaljava.samples.Accuracy.EXP;
+import static io.github.metaljava.samples.Accuracy.POW;
+import static io.github.metaljava.samples.Accuracy.ROUNDING;
+import static io.github.metaljava.samples.Accuracy.SIN_COS;
+
 import io.github.metaljava.DeviceBuffer.OfFloat;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +38,9 @@ class AttentionTest extends KernelFixture {
 
             run(batch -> attention.apply(batch, buffer(queries), cache, output, shape, c.firstPosition()));
 
-            assertClose(definition(queries, keys, values, c), output.toArray(), 1e-6 * c.largestQuery(), 0, c);
+            // A weight takes an exp for each chunk of 256 positions, and moves the result by up to the values' range.
+            double tolerance = 1e-6 * c.largestQuery() + 2 * Math.ceilDiv(length, 256) * EXP;
+            assertClose(definition(queries, keys, values, c), output.toArray(), tolerance, 0, c);
         }
 
         KvCache cache = new KvCache(device, new Heads(4, 2, 1));
@@ -58,18 +65,23 @@ class AttentionTest extends KernelFixture {
                 run(batch -> rope.apply(batch, vectors, shape, first));
 
                 double[] expected = new double[x.length];
+                double[] tolerances = new double[x.length];
                 for (int head = 0; head < x.length / size; head++) {
                     int position = first + head / shape.heads();
                     for (int i = 0; i < size / 2; i++) {
                         int real = head * size + (pairing == Rope.Pairing.HALVES ? i : 2 * i);
                         int imaginary = real + (pairing == Rope.Pairing.HALVES ? size / 2 : 1);
-                        double angle = Math.atan2(x[imaginary], x[real]) + position / Math.pow(500, 2.0 * i / size);
+                        double turn = position / Math.pow(500, 2.0 * i / size);
+                        double angle = Math.atan2(x[imaginary], x[real]) + turn;
                         expected[real] = Math.hypot(x[real], x[imaginary]) * Math.cos(angle);
                         expected[imaginary] = Math.hypot(x[real], x[imaginary]) * Math.sin(angle);
+                        // The power magnifies the rounding of its exponent by up to the logarithm of its base.
+                        double turnError = turn * (POW + (Math.log(500) + 1) * ROUNDING);
+                        tolerances[real] = Math.hypot(x[real], x[imaginary]) * (turnError + SIN_COS + 2 * ROUNDING);
+                        tolerances[imaginary] = tolerances[real];
                     }
                 }
-                // An angle is a float, so its error grows with it.
-                assertClose(expected, vectors.toArray(), 4e-7 * (first + 10), 0, shape);
+                assertClose(expected, vectors.toArray(), i -> tolerances[i], shape);
             }
         }
         assertRefused("pairs", () -> run(batch -> rope.apply(batch, poisoned(3), new Heads(1, 1, 3), 0)));

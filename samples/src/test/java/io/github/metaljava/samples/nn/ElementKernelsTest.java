@@ -1,5 +1,8 @@
 package io.github.metaljava.samples.nn;
 
+import static io.github.metaljava.samples.Accuracy.EXP;
+import static io.github.metaljava.samples.Accuracy.ROUNDING;
+
 import io.github.metaljava.DeviceBuffer.OfFloat;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +23,7 @@ class ElementKernelsTest extends KernelFixture {
 
         double[] expected = new double[gate.length];
         Arrays.setAll(expected, i -> gate[i] * (0.5 + 0.5 * Math.tanh(gate[i] / 2.0)) * up[i]);
-        assertClose(expected, output.toArray(), 0, 2e-6, "SwiGLU");
+        assertClose(expected, output.toArray(), 0, EXP + 3 * ROUNDING, "SwiGLU");
         assertTooShort("up", batch -> swiGlu.apply(batch, buffer(gate), buffer(1), output));
     }
 

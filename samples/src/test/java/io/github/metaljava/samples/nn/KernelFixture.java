@@ -14,6 +14,7 @@ import io.github.metaljava.ValidationException;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.function.Executable;
 
@@ -76,13 +77,17 @@ abstract class KernelFixture {
     }
 
     static void assertClose(double[] expected, float[] actual, double absolute, double relative, Object subject) {
+        assertClose(expected, actual, i -> absolute + relative * Math.abs(expected[i]), subject);
+    }
+
+    static void assertClose(double[] expected, float[] actual, IntToDoubleFunction tolerance, Object subject) {
         assertEquals(expected.length, actual.length);
         for (int i = 0; i < expected.length; i++) {
             int index = i;
             assertEquals(
                     expected[i],
                     actual[i],
-                    absolute + relative * Math.abs(expected[i]),
+                    tolerance.applyAsDouble(i),
                     () -> "element " + index + " of " + subject);
         }
     }

@@ -1,9 +1,13 @@
 package io.github.metaljava.samples.nn;
 
+import static io.github.metaljava.samples.Accuracy.EXP;
+import static io.github.metaljava.samples.Accuracy.ROUNDING;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.github.metaljava.CompileOptions;
 import io.github.metaljava.DeviceBuffer.OfFloat;
+import io.github.metaljava.DeviceFeature;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -38,7 +42,10 @@ class RowKernelsTest extends KernelFixture {
                 double sum = Arrays.stream(row).map(Math::exp).sum();
                 return column -> Math.exp(row[column]) / sum;
             });
-            assertClose(expected, y.toArray(), 0, 1e-5, shape);
+            // A difference of up to 16 is rounded before each exp, above and below the line. No term of the sum passes
+            // through more additions than a thread of a group of 256 makes, and the 8 that join the threads.
+            int additions = Math.max(16, Math.ceilDiv(shape.columns(), 256)) + 8;
+            assertClose(expected, y.toArray(), 0, 2 * (8 * ROUNDING + EXP) + (additions + 2) * ROUNDING, shape);
         }
 
         float lowest = -Float.MAX_VALUE;
@@ -100,6 +107,14 @@ class RowKernelsTest extends KernelFixture {
                 assertClose(expected, y.toArray(), 2e-6 + centre * 1e-6, 0, shape);
             }
         }
+    }
+
+    @Test
+    void aGpuWithSimdReductionsButNoMatricesReducesThroughMemory() {
+        CompileOptions options = CompileOptions.defaults();
+        KernelCompiler amd = new KernelCompiler(device, options, DeviceFeature.SIMD_REDUCTIONS::equals);
+        assertEquals(0, RowGroups.macros(amd).get("SIMD_REDUCTIONS"));
+        assertEquals(1, RowGroups.macros(new KernelCompiler(device, options, _ -> true)).get("SIMD_REDUCTIONS"));
     }
 
     @Test
