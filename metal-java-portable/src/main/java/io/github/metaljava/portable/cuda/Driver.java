@@ -19,7 +19,7 @@ final class Driver {
     private static final int OLDEST_VERSION = 11_080;
 
     /** What a kernel did, for the errors after which the driver refuses all further work of the process. */
-    private static final Map<Integer, String> FATAL = Map.of(
+    private static final Map<Integer, String> FAULTS = Map.of(
             700, "An access missed all of the GPU's memory",
             702, "A kernel ran for longer than a GPU with a display allows",
             710, "A kernel failed an assertion",
@@ -28,11 +28,20 @@ final class Driver {
             716, "An address was not a multiple of its type's alignment",
             717, "An access went to the wrong address space",
             718, "A kernel jumped out of its code",
-            719, "A kernel trapped, or accessed threadgroup memory out of bounds");
+            719, "A kernel trapped, or accessed threadgroup memory out of bounds",
+            721, "A kernel ended without freeing its tensor memory");
 
-    private static final String AFTER_A_FAULT =
-            "After such a fault the NVIDIA driver refuses all work of this process, and"
-                    + " the GPU's memory is lost: restart the program. To find the faulty line, run it on the cpu device.";
+    /** The errors with the same effect that no kernel of ours causes. */
+    private static final Map<Integer, String> BREAKDOWNS = Map.of(
+            214, "The GPU's memory has an error that cannot be corrected",
+            226, "The GPU has contained an error, such as one of its hardware",
+            810, "The server of NVIDIA's Multi-Process Service has ended this client",
+            911, "A device that exchanges data with the GPU has failed");
+
+    private static final String RESTART =
+            "The NVIDIA driver now refuses all work of this process, and the GPU's memory is lost: restart the program.";
+
+    private static final String AFTER_A_FAULT = RESTART + " To find the faulty line, run it on the cpu device.";
 
     private Driver() {}
 
@@ -70,9 +79,11 @@ final class Driver {
         if (result == 0) {
             return;
         }
-        String fatal = FATAL.get(result);
-        if (fatal != null) {
-            throw new BackendFailure(fatal + " (" + describe(result) + "). " + AFTER_A_FAULT);
+        if (FAULTS.containsKey(result)) {
+            throw new BackendFailure(FAULTS.get(result) + " (" + describe(result) + "). " + AFTER_A_FAULT);
+        }
+        if (BREAKDOWNS.containsKey(result)) {
+            throw new BackendFailure(BREAKDOWNS.get(result) + " (" + describe(result) + "). " + RESTART);
         }
         throw new BackendFailure("The NVIDIA driver's %s failed (%s).".formatted(function, describe(result)));
     }
@@ -84,7 +95,7 @@ final class Driver {
 
     /** Checks the result of freeing something, where nothing may be thrown. After a fault that is bound to fail. */
     static void checkRelease(String function, int result) throws BackendFailure {
-        if (!FATAL.containsKey(result)) {
+        if (!FAULTS.containsKey(result) && !BREAKDOWNS.containsKey(result)) {
             check(function, result);
         }
     }

@@ -121,6 +121,13 @@ class MockDriverTest {
     }
 
     @Test
+    void errorsThatEndTheProcessesUseOfCudaAskForARestartAndBlameAKernelOnlyIfOneMayBeAtFault() throws Exception {
+        assertEquals(
+                List.of("214 from outside", "226 from outside", "721 by a kernel", "810 from outside", "911 from outside"),
+                run("errors", List.of()));
+    }
+
+    @Test
     void filesOfVersionOneRunWithoutClangAndWhatIsMissingIsNamed() throws Exception {
         String output = String.join(
                 "\n", run("precompiled", List.of(Path.of("src/test/aot-v1").toAbsolutePath())));

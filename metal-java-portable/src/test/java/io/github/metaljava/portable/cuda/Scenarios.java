@@ -14,6 +14,7 @@ import io.github.metaljava.Grid;
 import io.github.metaljava.Library;
 import io.github.metaljava.Metal;
 import io.github.metaljava.OutOfDeviceMemoryException;
+import io.github.metaljava.internal.spi.BackendFailure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -49,6 +50,10 @@ final class Scenarios {
     static void main(String[] arguments) throws Throwable {
         if (arguments[0].equals("precompiled")) {
             precompiled();
+            return;
+        }
+        if (arguments[0].equals("errors")) {
+            errors();
             return;
         }
         System.out.println(Metal.devices().stream()
@@ -108,6 +113,17 @@ final class Scenarios {
                     () -> library.pipeline("left_out"),
                     () -> device.compile(SUM))) {
                 System.out.println(assertThrows(CompileException.class, missing).getMessage());
+            }
+        }
+    }
+
+    private static void errors() throws BackendFailure {
+        Driver.start();
+        for (int error : new int[] {2, 214, 226, 701, 721, 810, 911}) {
+            String message = assertThrows(BackendFailure.class, () -> Driver.check("call", error)).getMessage();
+            if (message.contains("restart the program")) {
+                Driver.checkRelease("free", error);
+                System.out.println(error + (Driver.isFault(message) ? " by a kernel" : " from outside"));
             }
         }
     }
