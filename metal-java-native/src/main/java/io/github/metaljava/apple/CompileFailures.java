@@ -29,12 +29,21 @@ final class CompileFailures {
             "\nHint: The kernel calls a function that is not defined, or that"
                     + " this GPU lacks, such as those of simdgroup_matrix. Ask DeviceInfo.supports first.";
 
+    /** It has no position, because the compiler stops before it reads the source (ml-explore/mlx-lm, issue 697). */
+    private static final String UNKNOWN_LANGUAGE = "error: invalid value 'metal";
+
+    private static final String UNKNOWN_LANGUAGE_HINT =
+            "\nHint: This Mac lacks that version of MSL. Choose an older one with CompileOptions.withLanguageVersion.";
+
     private CompileFailures() {}
 
     /** Explains why {@code what} is nil. */
     static CompileFailure of(String what, @Nullable NsError error) {
         if (error == null) {
             return missing(what);
+        }
+        if (error.description().lines().anyMatch(line -> line.startsWith(UNKNOWN_LANGUAGE))) {
+            return new CompileFailure(Culprit.COMPILER, error.description().strip() + UNKNOWN_LANGUAGE_HINT);
         }
         String log = error.description().isBlank()
                 ? "Metal could not make " + what + " (" + error.domain() + ", code " + error.code() + ")."

@@ -37,6 +37,20 @@ class FailureWordingTest {
         assertTrue(failure.getMessage().startsWith(words + "\nHint: "), failure::getMessage);
     }
 
+    /** ml-explore/mlx-lm, issue 697. */
+    @Test
+    void aVersionOfMslThatTheCompilerLacksIsNotBlamedOnTheSource() {
+        String words = "error: invalid value 'metal4.0' in '-std=metal4.0'";
+        CompileFailure failure = CompileFailures.of("the library", new NsError("MTLLibraryErrorDomain", 3, words));
+        assertEquals(Culprit.COMPILER, failure.culprit());
+        assertTrue(failure.getMessage().matches("(?s)\\Q" + words + "\\E\nHint: .*withLanguageVersion.*"), failure::getMessage);
+
+        String quoted = "program_source:1:2: error: " + words;
+        failure = CompileFailures.of("the library", new NsError("MTLLibraryErrorDomain", 3, quoted));
+        assertEquals(Culprit.SOURCE, failure.culprit());
+        assertEquals(quoted, failure.getMessage());
+    }
+
     @Test
     void aFailureWithNoErrorIsTheCompilers() {
         CompileFailure failure = CompileFailures.of("the library", null);
