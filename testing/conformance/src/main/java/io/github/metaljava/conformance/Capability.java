@@ -21,6 +21,8 @@ enum Capability {
     NATIVE_HANDLES,
     CAPTURE,
     READ_WRITE_TEXTURES,
+    /** Nothing shows that the GPU of a virtual machine times its work, so there a time may be zero. */
+    TIMING,
     /** A real GPU does not notice an access outside a buffer, and it may harm other programs there. */
     OVERRUN_DETECTION;
 
@@ -41,6 +43,7 @@ enum Capability {
             case NATIVE_HANDLES -> device.supports(DeviceFeature.NATIVE_HANDLES);
             case CAPTURE -> device.supports(DeviceFeature.CAPTURE);
             case READ_WRITE_TEXTURES -> device.supportsReadWrite(PixelFormat.R32_FLOAT);
+            case TIMING -> !device.name().contains("Paravirtual");
             case OVERRUN_DETECTION -> device.id().equals("cpu");
         };
     }

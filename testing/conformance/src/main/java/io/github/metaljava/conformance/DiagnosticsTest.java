@@ -113,6 +113,7 @@ final class DiagnosticsTest {
         assertMentions(assertThrows(CompileException.class, () -> device.compile(source)), "Hint:", "one type");
     }
 
+    /** It can crash the process's compiler service (tinygrad/tinygrad, pull request 11983), which later tests need. */
     @Test
     void tooMuchStaticThreadgroupMemoryIsACompileException(Device device) {
         int count = device.limits().maxThreadgroupMemoryBytes() / 4 + 4;
@@ -125,7 +126,8 @@ final class DiagnosticsTest {
                     data[i] = scratch[i];
                 }
                 """.formatted(count);
-        assertThrows(CompileException.class, () -> device.compile(source).pipeline("greedy"));
+        CompileOptions isolated = CompileOptions.defaults().withIsolation();
+        assertThrows(CompileException.class, () -> device.compile(source, isolated).pipeline("greedy"));
     }
 
     @Test

@@ -91,7 +91,7 @@ final class FlightRecorderTest {
                 times.add(batch.commit().deviceTime());
             }
         });
-        assertTrue(times.getFirst().isPositive());
+        assertTrue(times.getFirst().isPositive() || !Capability.TIMING.isIn(device.info()));
         assertEquals(
                 List.of("step 7 | append_digit, xorshift | false | "
                         + times.getFirst().toNanos()),

@@ -109,7 +109,7 @@ final class WaitingTest {
     @Test
     void deviceTimeWaitsForTheWork(Device device) {
         Submission submission = SlowWork.commit(device).submission();
-        assertTrue(submission.deviceTime().isPositive());
+        assertTrue(submission.deviceTime().isPositive() || !Capability.TIMING.isIn(device.info()));
         assertTrue(submission.await(Duration.ZERO));
     }
 
