@@ -2,7 +2,7 @@
 
 typedef MTLCommandEncoder MTLBlitCommandEncoder;
 
-enum { MAC_ALIGNMENT = 4, MAX_TEXELS_PER_ROW = 32767 };
+enum { MAC_ALIGNMENT = 4 };
 
 // From here on Metal.jl saw a copy leave part of its target untouched.
 static constexpr NSUInteger BROKEN_COPY_SIZE = 1UL << 32;
@@ -72,8 +72,10 @@ static bool is_legal_region(const MTLTexture *texture, NSUInteger slice, NSUInte
                      size.width, size.height, size.depth, at.x, at.y, at.z, slice, level);
 }
 
-// A stride that is not needed may be 0, and is then filled in.
-static bool has_legal_layout(const MTLBuffer *buffer, NSUInteger texel, TextureCopy *copy) {
+// A stride that is not needed may be 0, and is then filled in. Apple documents rows of up to 32,767 texels, but the
+// validation layer allows only those of the widest texture.
+static bool has_legal_layout(const MTLBuffer *buffer, const MTLTexture *texture, TextureCopy *copy) {
+    NSUInteger texel = texture->format->byte_size;
     MTLSize size = copy->size;
     if (!copy->bytes_per_row && size.height == 1 && size.depth == 1) copy->bytes_per_row = size.width * texel;
     NSUInteger row = copy->bytes_per_row, rows = span(row, size.height, 0);
@@ -83,7 +85,7 @@ static bool has_legal_layout(const MTLBuffer *buffer, NSUInteger texel, TextureC
         return violation("texture-copy-offset-misaligned", "offset %lu with texels of %lu bytes", copy->offset, texel);
     }
     if (row % texel || image % texel || row < size.width * texel || image < rows ||
-        (row > MAX_TEXELS_PER_ROW * texel && row > size.width * texel)) {
+        row > max_texture_side(texture->base.resource.device, texture->type) * texel) {
         return violation("texture-copy-stride-invalid", "strides %lu and %lu for %lu x %lu texels of %lu bytes", row,
                          image, size.width, size.height, texel);
     }
@@ -102,7 +104,7 @@ static void copy_texels(MTLBlitCommandEncoder *self, id texture, NSUInteger slic
     const MTLTexture *texels = USE(MTLTexture, texture);
     const MTLBuffer *bytes = texels ? USE(MTLBuffer, buffer) : nullptr;
     if (!bytes || !is_legal_region(texels, slice, level, &copy)) return;
-    if (!has_legal_layout(bytes, texels->format->byte_size, &copy)) return;
+    if (!has_legal_layout(bytes, texels, &copy)) return;
     Touch of_bytes = part(bytes, copy.offset, copy.bytes_per_image * copy.size.depth, !copy.fills_texture);
     if (!is_fenced(self, whole(&texels->base, copy.fills_texture)) || !is_fenced(self, of_bytes)) return;
     copy.texture = handle_of(&texels->base);

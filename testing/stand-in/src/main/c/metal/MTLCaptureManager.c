@@ -103,6 +103,17 @@ static bool is_trace_name(const NSString *path) {
     return path->size >= strlen(suffix) && strcmp(path->bytes + path->size - strlen(suffix), suffix) == 0;
 }
 
+// Metal makes the missing folders above a trace too.
+static bool make_folders(const char *trace) {
+    char folder[PATH_MAX];
+    for (int end = 0; trace[end]; end++) {
+        if (trace[end] != '/') continue;
+        snprintf(folder, sizeof folder, "%.*s", end, trace);
+        mkdir(folder, 0755);
+    }
+    return mkdir(trace, 0755) == 0;
+}
+
 static bool start(const MTLCaptureDescriptor *wanted, MTLDevice *device, id *error) {
     if (!is_enabled || wanted->destination != MTLCaptureDestinationGPUTraceDocument) {
         error_store(error, CAPTURE_DOMAIN, MTLCaptureErrorNotSupported, "Capture layer is not inserted.");
@@ -112,7 +123,7 @@ static bool start(const MTLCaptureDescriptor *wanted, MTLDevice *device, id *err
     if (!wanted->url || !is_trace_name(wanted->url->path) || access(string_text(wanted->url->path), F_OK) == 0) {
         return violation("capture-output-invalid", "the URL is nil, is no .gputrace, or exists");
     }
-    if (!path_inside(wanted->url, "command-buffers", trace_file) || mkdir(string_text(wanted->url->path), 0755)) {
+    if (!path_inside(wanted->url, "command-buffers", trace_file) || !make_folders(string_text(wanted->url->path))) {
         error_store(error, CAPTURE_DOMAIN, MTLCaptureErrorInvalidDescriptor, "The trace could not be created.");
         return false;
     }

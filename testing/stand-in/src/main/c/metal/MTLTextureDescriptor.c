@@ -49,12 +49,15 @@ Shape shape_of(const MTLTextureDescriptor *descriptor) {
     return (Shape){kind_of(descriptor), format->channels, format->encoding, format->bits, size};
 }
 
+NSUInteger max_texture_side(const MTLDevice *device, NSUInteger type) {
+    if (type == MTLTextureType3D) return MAX_3D_SIDE;
+    return supports_family(device, MTLGPUFamilyApple10) ? MAX_APPLE10_SIDE : MAX_SIDE;
+}
+
 static bool has_legal_size(const MTLDevice *device, const MTLTextureDescriptor *self) {
     MTLSize size = self->size;
     NSUInteger layers = self->array_length;
-    NSUInteger side = self->type == MTLTextureType3D                  ? MAX_3D_SIDE
-                      : supports_family(device, MTLGPUFamilyApple10) ? MAX_APPLE10_SIDE
-                                                                     : MAX_SIDE;
+    NSUInteger side = max_texture_side(device, self->type);
     bool is_consistent = size.width && size.height && size.depth && layers &&
                          (size.height == 1 || self->type != MTLTextureType1D) &&
                          (size.depth == 1 || self->type == MTLTextureType3D) &&

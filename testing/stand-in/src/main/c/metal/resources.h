@@ -79,6 +79,7 @@ bool is_legal_buffer(const MTLDevice *device, NSUInteger length, NSUInteger opti
 
 // Returns the descriptor if it describes a texture that the device can make, and reports it otherwise.
 const MTLTextureDescriptor *legal_descriptor(const MTLDevice *device, id descriptor);
+NSUInteger max_texture_side(const MTLDevice *device, NSUInteger type);
 const PixelFormat *format_of(const MTLTextureDescriptor *descriptor);
 Shape shape_of(const MTLTextureDescriptor *descriptor);
 

@@ -111,8 +111,8 @@ final class ContainmentBoundaries {
                         (b, name) -> Packages.with(folder -> b.device.capture(folder.resolve(name)))),
                 of(
                         "capture-output-invalid",
+                        "/dev/null/b/a.gputrace",
                         "b/a.gputrace",
-                        "a.gputrace",
                         (b, name) -> Packages.with(folder -> b.device.capture(folder.resolve(name)))),
                 mistake(
                         "capture-already-running",

@@ -131,7 +131,7 @@ public enum RuleId {
     /** A process that captures was started with {@code MTL_CAPTURE_ENABLED=1}. */
     CAPTURE_NOT_ENABLED(Kind.FIXED),
 
-    /** A trace's name ends in {@code .gputrace}, its folder can be written, and it does not exist yet. */
+    /** A trace's name ends in {@code .gputrace}, its folder can be written or made, and it does not exist yet. */
     CAPTURE_OUTPUT_INVALID(Kind.FIXED),
 
     /** A process has one capture at a time. */

@@ -44,9 +44,13 @@ public final class CaptureRules {
         if (Files.exists(trace, LinkOption.NOFOLLOW_LINKS)) {
             throw unusable(trace, "It exists already. Delete it, or choose another name.");
         }
+        // Metal makes the folders that are missing.
         Path folder = trace.toAbsolutePath().getParent();
+        while (folder != null && !Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
+            folder = folder.getParent();
+        }
         if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
-            throw unusable(trace, "%s is no folder that can be written. Make it, or choose another.".formatted(folder));
+            throw unusable(trace, "%s is no folder that can be written. Choose another.".formatted(folder));
         }
     }
 

@@ -96,4 +96,17 @@ class TextureTest extends WithTextures {
         assertBlitBoundary("texture-copy-padding-out-of-range", b -> b.upload(bytes, 8, 12, 24, box), legal);
         assertBlitBoundary("copy-out-of-range", b -> b.upload(bytes, 12, 12, 24, box), legal);
     }
+
+    @Test
+    void rowsAreAtMostTheWidestTextureApart() {
+        Size size = new Size(1, 2, 1);
+        long bytes = buffer(1 << 18);
+        for (long[] limit : new long[][] {{PLANE, 16_384}, {VOLUME, 2_048}}) {
+            Box box = new Box(texture(descriptor(limit[0], R32_UINT, size, READ)), size);
+            assertBlitBoundary(
+                    "texture-copy-stride-invalid",
+                    b -> b.upload(bytes, 0, 4 * (limit[1] + 1), 0, box),
+                    b -> b.upload(bytes, 0, 4 * limit[1], 0, box));
+        }
+    }
 }

@@ -52,6 +52,18 @@ class CaptureTest extends OnStandIn {
     }
 
     @Test
+    void missingFoldersAreMadeButNotBelowAFile() throws IOException {
+        standIn.enableCapture();
+        Path trace = root.resolve("traces/today/a.gputrace");
+        Path file = Files.createFile(root.resolve("file"));
+        try (Device device = Metal.open("apple")) {
+            assertRefused("capture-output-invalid", device, file.resolve("today/a.gputrace"), file + " is no folder");
+            device.capture(trace).close();
+        }
+        assertEquals("0", commandBuffersIn(trace));
+    }
+
+    @Test
     void withoutTheVariableTheErrorNamesIt() {
         try (Device device = Metal.open("apple")) {
             assertRefused("capture-not-enabled", device, root.resolve("a.gputrace"), "MTL_CAPTURE_ENABLED=1");
