@@ -97,11 +97,14 @@ record BlockProduct(Block left, Block right, Block result, double beta) {
                 && !right.transposed
                 && right.columns >= TEXEL_COLUMNS
                 && right.rowBytes % TEXTURE_ROW_ALIGNMENT == 0;
-        return mayBeTexture ? (int) Math.floorMod(-right.offset, TEXTURE_OFFSET_ALIGNMENT) / right.scalar.byteSize() : 0;
+        return mayBeTexture
+                ? (int) Math.floorMod(-right.offset, TEXTURE_OFFSET_ALIGNMENT) / right.scalar.byteSize()
+                : 0;
     }
 
     /** Halves an operand that is too large, and takes off a last row whose padding lies outside the buffer. */
-    private static List<BlockProduct> splitFor(Block operand, IntFunction<List<BlockProduct>> byHeight, IntFunction<List<BlockProduct>> byWidth) {
+    private static List<BlockProduct> splitFor(
+            Block operand, IntFunction<List<BlockProduct>> byHeight, IntFunction<List<BlockProduct>> byWidth) {
         var byRows = operand.transposed ? byWidth : byHeight;
         var byColumns = operand.transposed ? byHeight : byWidth;
         long paddedBytes = operand.rows * operand.rowBytes;

@@ -42,7 +42,11 @@ final class MatrixMultiplication {
         try {
             for (int i = 0; i < batch.batch(); i++) {
                 for (BlockProduct product : BlockProduct.of(batch, i).split().toList()) {
-                    Shape shape = new Shape(product.result().rows(), product.result().columns(), product.left().width(), product.beta());
+                    Shape shape = new Shape(
+                            product.result().rows(),
+                            product.result().columns(),
+                            product.left().width(),
+                            product.beta());
                     Owned kernel = kernels.get(shape);
                     if (kernel == null) {
                         kernel = kernel(device, batch, shape);

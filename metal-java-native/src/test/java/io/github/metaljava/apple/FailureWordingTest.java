@@ -43,7 +43,9 @@ class FailureWordingTest {
         String words = "error: invalid value 'metal4.0' in '-std=metal4.0'";
         CompileFailure failure = CompileFailures.of("the library", new NsError("MTLLibraryErrorDomain", 3, words));
         assertEquals(Culprit.COMPILER, failure.culprit());
-        assertTrue(failure.getMessage().matches("(?s)\\Q" + words + "\\E\nHint: .*withLanguageVersion.*"), failure::getMessage);
+        assertTrue(
+                failure.getMessage().matches("(?s)\\Q" + words + "\\E\nHint: .*withLanguageVersion.*"),
+                failure::getMessage);
 
         String quoted = "program_source:1:2: error: " + words;
         failure = CompileFailures.of("the library", new NsError("MTLLibraryErrorDomain", 3, quoted));

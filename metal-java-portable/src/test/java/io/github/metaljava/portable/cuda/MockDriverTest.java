@@ -123,7 +123,12 @@ class MockDriverTest {
     @Test
     void errorsThatEndTheProcessesUseOfCudaAskForARestartAndBlameAKernelOnlyIfOneMayBeAtFault() throws Exception {
         assertEquals(
-                List.of("214 from outside", "226 from outside", "721 by a kernel", "810 from outside", "911 from outside"),
+                List.of(
+                        "214 from outside",
+                        "226 from outside",
+                        "721 by a kernel",
+                        "810 from outside",
+                        "911 from outside"),
                 run("errors", List.of()));
     }
 

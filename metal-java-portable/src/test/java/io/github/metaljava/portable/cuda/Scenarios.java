@@ -120,7 +120,8 @@ final class Scenarios {
     private static void errors() throws BackendFailure {
         Driver.start();
         for (int error : new int[] {2, 214, 226, 701, 721, 810, 911}) {
-            String message = assertThrows(BackendFailure.class, () -> Driver.check("call", error)).getMessage();
+            String message = assertThrows(BackendFailure.class, () -> Driver.check("call", error))
+                    .getMessage();
             if (message.contains("restart the program")) {
                 Driver.checkRelease("free", error);
                 System.out.println(error + (Driver.isFault(message) ? " by a kernel" : " from outside"));
