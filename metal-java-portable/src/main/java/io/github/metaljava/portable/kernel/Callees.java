@@ -49,7 +49,7 @@ final class Callees {
         written.values().forEach(Mem2Reg::apply);
         CallGraph graph = new CallGraph(written);
         this.traits = new Traits(keepsLockstep);
-        this.costs = new InliningCosts(graph, traits);
+        this.costs = new InliningCosts(graph, traits, target);
         for (List<String> component : graph.components()) {
             List<Function> members = component.stream().map(this::written).toList();
             traits.add(members);

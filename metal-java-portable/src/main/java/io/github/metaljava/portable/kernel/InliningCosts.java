@@ -20,15 +20,17 @@ import java.util.regex.Pattern;
  * of a {@link CallStack}. Those run more slowly, so the budgets are above what production kernels need.
  */
 final class InliningCosts {
-    private static final double BUDGET = 200_000;
+    /** The cost up to which everything is inlined. A soft-float addition costs about 300. */
+    private static final double BUDGET = 16_000;
 
-    /** Lanes that must be kept in order vote at every block, which is far slower still. */
-    private static final double ORDERED_BUDGET = 1_000_000;
-
-    /** What a subroutine must save, and by what factor all of them must shrink the code. */
-    private static final double LEAST_SAVING = 2000;
-
+    /** The factor by which subroutines must shrink the code. MLX's and candle's largest kernels would shrink by 3.6. */
     private static final double LEAST_FACTOR = 4;
+
+    /** Raises both of those where lanes must be kept in order, and so would have to vote at every block. */
+    private static final double ORDER_PENALTY = 3;
+
+    /** What one subroutine must save. */
+    private static final double LEAST_SAVING = 2000;
 
     /** A branch or an access to a buffer, beside 1 for other instructions, most of which the optimiser drops at once. */
     private static final double HEAVY = 32;
@@ -38,6 +40,7 @@ final class InliningCosts {
 
     private final CallGraph graph;
     private final Traits traits;
+    private final double budget;
     private final Map<String, Cost> costs = new HashMap<>();
     private final Set<String> settled = new HashSet<>();
 
@@ -50,9 +53,11 @@ final class InliningCosts {
      */
     private record Cost(double own, double inlined, double capped, List<String> callees) {}
 
-    InliningCosts(CallGraph graph, Traits traits) {
+    InliningCosts(CallGraph graph, Traits traits, Target target) {
         this.graph = graph;
         this.traits = traits;
+        // On a GPU the speed of a kernel counts for more than the time to compile it.
+        this.budget = target.isGpu() ? 4 * BUDGET : BUDGET;
     }
 
     /** Takes functions that call each other, after all others that they call. */
@@ -66,7 +71,7 @@ final class InliningCosts {
         double inlined = own + callees.stream().mapToDouble(each -> of(each).inlined()).sum();
         double capped = traits.needsOrder(names.getFirst())
                 ? own + callees.stream().mapToDouble(each -> of(each).capped()).sum()
-                : Math.min(inlined, BUDGET);
+                : Math.min(inlined, budget);
         // A recursion has a stack of its own, and is not taken apart.
         Cost cost = graph.isRecursive(names) ? new Cost(capped, capped, capped, List.of()) : new Cost(own, inlined, capped, callees);
         names.forEach(name -> costs.put(name, cost));
@@ -85,8 +90,9 @@ final class InliningCosts {
     /** Returns the functions under one that should not be inlined into it, which for nearly all is none. */
     List<String> subroutinesOf(String root) {
         boolean ordered = traits.needsOrder(root);
+        double penalty = ordered ? ORDER_PENALTY : 1;
         double cost = ordered ? of(root).capped() : of(root).inlined();
-        if (cost <= (ordered ? ORDERED_BUDGET : BUDGET) || settled.contains(root) || traits.callsThroughPointer(root)) {
+        if (cost <= penalty * budget || settled.contains(root) || traits.callsThroughPointer(root)) {
             return List.of();
         }
         List<String> reached = new PostOrder<String>(name -> of(name).callees()).from(root);
@@ -104,7 +110,7 @@ final class InliningCosts {
             }
             total += kept || name.equals(root) ? body : 0;
         }
-        if (LEAST_FACTOR * total > cost) {
+        if (penalty * LEAST_FACTOR * total > cost) {
             reached.stream().filter(name -> traits.needsOrder(name) == ordered).forEach(settled::add);
             return List.of();
         }

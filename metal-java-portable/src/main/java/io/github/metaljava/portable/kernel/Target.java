@@ -17,13 +17,17 @@ public record Target(List<String> options, Map<String, String> replaced) {
     /** A device whose lanes run side by side replaces this, and is then given it in place of the waits of lockstep. */
     public static final String IN_STEP = "__metal_in_step";
 
-    /** Returns how large a thread's stack may be. A GPU sets it aside for every thread that it can hold. */
+    boolean isGpu() {
+        return !equals(GENERIC);
+    }
+
+    /** Returns how large a recursion's stack may be. A GPU sets it aside for every thread that it can hold. */
     long stackBytes() {
-        return equals(GENERIC) ? 256 << 10 : 16 << 10;
+        return isGpu() ? 16 << 10 : 256 << 10;
     }
 
     /** Returns whether kernels keep their assertions and their logging, which only the CPU device has code for. */
     boolean keepsMessages() {
-        return equals(GENERIC);
+        return !isGpu();
     }
 }
