@@ -6,6 +6,7 @@ import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.portable.kernel.KernelSource;
+import io.github.metaljava.portable.msl.CompiledSource;
 import io.github.metaljava.portable.msl.MslLibrary;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.io.ByteArrayInputStream;
@@ -26,7 +27,7 @@ public final class AirLibrary implements KernelSource {
     /** The front end, which compiles the intrinsics that a kernel calls. */
     @FunctionalInterface
     public interface MslCompiler {
-        MslLibrary compile(CompileRequest request) throws CompileFailure;
+        CompiledSource compile(CompileRequest request) throws CompileFailure;
     }
 
     private AirLibrary(Metallib file, Toolchain toolchain, MslCompiler compiler) {

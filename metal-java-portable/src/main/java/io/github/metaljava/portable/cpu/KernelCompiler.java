@@ -11,6 +11,7 @@ import io.github.metaljava.portable.codegen.HostKernel;
 import io.github.metaljava.portable.kernel.FlatKernel;
 import io.github.metaljava.portable.kernel.Flattener;
 import io.github.metaljava.portable.kernel.KernelClosure;
+import io.github.metaljava.portable.msl.CompiledSource;
 import io.github.metaljava.portable.msl.FrontEnd;
 import io.github.metaljava.portable.msl.KernelDeclaration;
 import io.github.metaljava.portable.msl.MslLibrary;
@@ -57,7 +58,7 @@ final class KernelCompiler {
         return shared;
     }
 
-    MslLibrary compile(CompileRequest request) throws CompileFailure {
+    CompiledSource compile(CompileRequest request) throws CompileFailure {
         return guarded(() -> frontEnd.compile(request));
     }
 

@@ -1,6 +1,7 @@
 package io.github.metaljava.portable.kernel;
 
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.portable.msl.CompiledSource;
 import io.github.metaljava.portable.msl.MslLibrary;
 import java.util.List;
 
@@ -16,22 +17,22 @@ public interface KernelSource {
     /** Returns a translation unit that has this kernel. */
     MslLibrary unitOf(String kernel) throws CompileFailure;
 
-    /** Returns the kernels of one translation unit. */
-    static KernelSource of(MslLibrary unit) {
+    /** Returns the kernels of one source. */
+    static KernelSource of(CompiledSource source) {
         return new KernelSource() {
             @Override
             public String warnings() {
-                return unit.warnings();
+                return source.warnings();
             }
 
             @Override
             public List<String> kernelNames() {
-                return unit.kernelNames();
+                return source.kernelNames();
             }
 
             @Override
-            public MslLibrary unitOf(String kernel) {
-                return unit;
+            public MslLibrary unitOf(String kernel) throws CompileFailure {
+                return source.unitOf(kernel);
             }
         };
     }

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /**
@@ -32,16 +33,18 @@ final class ComponentAddresses {
         this.functions = functions;
     }
 
-    /** Returns a diagnostic for each. */
-    static List<String> find(UserFunctions functions) {
+    /** Returns a diagnostic for each in a function. */
+    static List<String> find(UserFunctions functions, String text, Supplier<Function> function) {
+        Set<String> components = new HashSet<>();
+        COMPONENT.matcher(text).results().forEach(found -> components.add(found.group(1)));
         ComponentAddresses addresses = new ComponentAddresses(functions);
-        functions.forEach(text -> COMPONENT.matcher(text).find(), addresses::check);
+        if (!components.isEmpty()) {
+            addresses.check(function.get(), components);
+        }
         return List.copyOf(addresses.errors);
     }
 
-    private void check(Function function, String text) {
-        Set<String> components = new HashSet<>();
-        COMPONENT.matcher(text).results().forEach(found -> components.add(found.group(1)));
+    private void check(Function function, Set<String> components) {
         for (Instruction user : function.instructions().toList()) {
             SourceLine line = user.line();
             for (int i = 0; i < user.operands().size(); i++) {

@@ -1,6 +1,9 @@
 package io.github.metaljava.portable.msl;
 
+import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -17,6 +20,13 @@ final class Diagnostics {
     private static Pattern missing(String names) {
         return Pattern.compile("error: (?=(?:(?:unknown type name|no member named|no template named"
                 + "|use of undeclared identifier) )?'(?:" + names + ")')");
+    }
+
+    /** Throws unless there are no errors. */
+    static void refuse(Collection<String> errors) throws CompileFailure {
+        if (!errors.isEmpty()) {
+            throw new CompileFailure(Culprit.SOURCE, String.join("\n", errors));
+        }
     }
 
     static String readable(String log, Path headers) {

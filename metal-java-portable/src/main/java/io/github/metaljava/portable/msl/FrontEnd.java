@@ -7,19 +7,18 @@ import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
-import io.github.metaljava.portable.ir.IrModule;
 import io.github.metaljava.portable.toolchain.ArtifactCache;
 import io.github.metaljava.portable.toolchain.CacheFolder;
 import io.github.metaljava.portable.toolchain.ToolRunner;
 import io.github.metaljava.portable.toolchain.ToolRunner.Result;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
@@ -47,85 +46,59 @@ public final class FrontEnd {
      */
     private static final List<String> CODE_GENERATION = words("""
             -emit-llvm -disable-llvm-passes -disable-lifetime-markers -relaxed-aliasing -ftrivial-auto-var-init=zero
-            -debug-info-kind=standalone -fdebug-compilation-dir=. -fno-validate-pch -Werror=vla-cxx-extension
-            -Werror=return-mismatch -fdiagnostics-print-source-range-info -ftrivial-auto-var-init-max-size=16777216""");
+            -debug-info-kind=standalone -gno-column-info -fdebug-compilation-dir=. -fno-validate-pch
+            -fdiagnostics-print-source-range-info -ftrivial-auto-var-init-max-size=16777216""");
 
     private static final List<String> COMPILATION = join(join(TRANSLATION, CODE_GENERATION), Warnings.OPTIONS);
 
     /** One fix can uncover another in the expression around it. */
     private static final int MAX_FIX_ATTEMPTS = 8;
 
-    /** Cached IR has been through the fixes and the checks, which its key does not show. Raise this when they change. */
-    private static final String REVISION = "3";
-
     private final CacheFolder folder;
     private final ArtifactCache cache;
     private final ToolRunner tools;
     private final StandardLibrary standardLibrary;
+    private final String codeFingerprint;
     private final Lock installing = new ReentrantLock();
     private @Nullable Path precompiledHeader;
 
-    /** The output of a step, and its warnings. */
-    private record Output(String text, String warnings) {
-        /** Clang spells out the control characters in a diagnostic, so none has this one. */
-        private static final byte SEPARATOR = 0;
-
-        static Output decode(byte[] entry) {
-            int end = 0;
-            while (entry[end] != SEPARATOR) {
-                end++;
-            }
-            return new Output(
-                    new String(entry, end + 1, entry.length - end - 1, UTF_8), new String(entry, 0, end, UTF_8));
-        }
-
-        static byte[] encode(byte[] text, String warnings) {
-            byte[] first = warnings.getBytes(UTF_8);
-            return ByteBuffer.allocate(first.length + 1 + text.length)
-                    .put(first)
-                    .put(SEPARATOR)
-                    .put(text)
-                    .array();
-        }
-    }
+    /** The preprocessor's output, and its warnings. */
+    private record Preprocessed(String text, String warnings) {}
 
     public FrontEnd(Toolchain toolchain) throws IOException {
         this.folder = toolchain.cache();
         this.cache = new ArtifactCache(folder);
         this.tools = new ToolRunner(toolchain);
         this.standardLibrary = new StandardLibrary();
+        this.codeFingerprint = CodeFingerprint.of(FrontEnd.class);
     }
 
-    public MslLibrary compile(CompileRequest request) throws CompileFailure, IOException {
-        Output preprocessed = preprocess(request);
-        String source = Rewriter.rewrite(preprocessed.text(), request.language(), Set.of());
-        Output ir = Output.decode(cache.get(
-                key(COMPILATION, REVISION + source),
-                () -> readably(() -> translate(preprocessed.text(), request.language(), source))));
-        String warnings = Diagnostics.readable(preprocessed.warnings() + ir.warnings(), headers());
-        return new MslLibrary(new IrModule(ir.text()), request.math(), warnings);
-    }
-
-    private Output preprocess(CompileRequest request) throws CompileFailure, IOException {
+    /** The request has the text of the user's headers and macros, so it and this build decide the result. */
+    public CompiledSource compile(CompileRequest request) throws CompileFailure, IOException {
         List<String> options = join(LANGUAGE, macros(request.language(), request.math()));
-        Optional<PlainSource> plain = PlainSource.of(request.source(), standardLibrary.macros())
+        byte[] entry = cache.get(
+                key(join(options, List.of(codeFingerprint)), request.source()),
+                () -> readably(() -> translate(preprocess(options, request.source()), request.language())));
+        return new CompiledSource(entry, request.math());
+    }
+
+    private Preprocessed preprocess(List<String> options, String source) throws CompileFailure, IOException {
+        Optional<PlainSource> plain = PlainSource.of(source, standardLibrary.macros())
                 .filter(each -> standardLibrary.provides(each.includes()));
         if (plain.isEmpty()) {
-            return preprocess(options, request.source());
+            Result result = runPreprocessor(options, source);
+            return new Preprocessed(new String(result.output(), UTF_8), result.log());
         }
-        Output includes = preprocess(options, plain.get().includes());
-        return new Output(includes.text() + plain.get().body(), includes.warnings());
+        String includes = plain.get().includes();
+        byte[] expanded = cache.get(
+                key(options, includes), () -> runPreprocessor(options, includes).output());
+        return new Preprocessed(new String(expanded, UTF_8) + plain.get().body(), "");
     }
 
-    private Output preprocess(List<String> options, String source) throws CompileFailure, IOException {
-        return Output.decode(cache.get(key(options, REVISION + source), () -> {
-            String headers = standardLibrary.install(folder).toString();
-            List<String> arguments = join(options, List.of("-E", "-I", headers, "-include", "metal_types"));
-            return readably(() -> {
-                Result result = tools.clangWithLog(arguments, source, Culprit.SOURCE);
-                return Output.encode(result.output(), Warnings.forUser(result.log()));
-            });
-        }));
+    private Result runPreprocessor(List<String> options, String source) throws CompileFailure, IOException {
+        String headers = standardLibrary.install(folder).toString();
+        return tools.clangWithLog(
+                join(options, List.of("-E", "-I", headers, "-include", "metal_types")), source, Culprit.SOURCE);
     }
 
     private static List<String> macros(MslVersion language, FloatMath math) {
@@ -140,12 +113,11 @@ public final class FrontEnd {
         return macros;
     }
 
-    private byte[] translate(String preprocessed, MslVersion language, String source)
-            throws CompileFailure, IOException {
+    private byte[] translate(Preprocessed preprocessed, MslVersion language) throws CompileFailure, IOException {
+        String attempt = Rewriter.rewrite(preprocessed.text(), language, Set.of());
         List<String> arguments =
                 join(COMPILATION, List.of("-include-pch", precompiledHeader().toString()));
         Set<String> constructed = new HashSet<>();
-        String attempt = source;
         CompileFailure previous = null;
         for (int attempts = 0; ; attempts++) {
             Result result;
@@ -154,7 +126,7 @@ public final class FrontEnd {
             } catch (CompileFailure failure) {
                 String log = String.valueOf(failure.getMessage());
                 Optional<String> fixed = constructed.addAll(FixIts.constructed(log))
-                        ? Optional.of(Rewriter.rewrite(preprocessed, language, constructed))
+                        ? Optional.of(Rewriter.rewrite(preprocessed.text(), language, constructed))
                         : FixIts.attempt(attempt, log, standardLibrary.folderName());
                 if (previous != null && log.contains("undeclared identifier '" + MemberFunctions.SELF + "'")) {
                     // It was a static function that named a member, and the first diagnostic was right.
@@ -167,25 +139,25 @@ public final class FrontEnd {
                 attempt = fixed.get();
                 continue;
             }
-            check(arguments, attempt, result);
-            return Output.encode(result.output(), Warnings.forUser(result.log()));
+            Diagnostics.refuse(Warnings.refusals(result.log()));
+            IrArchive ir = IrArchive.of(result.output());
+            Map<String, String> kernels = check(arguments, attempt, ir, result.log());
+            String warnings = Warnings.forUser(preprocessed.warnings() + result.log());
+            return CompiledSource.encode(Diagnostics.readable(warnings, headers()), kernels, ir);
         }
     }
 
-    /** Only IR that passes reaches the cache, so it is checked once. */
-    private void check(List<String> arguments, String source, Result result) throws CompileFailure, IOException {
-        refuse(Warnings.refusals(result.log()));
-        String ir = new String(result.output(), UTF_8);
-        UserFunctions functions = new UserFunctions(ir, standardLibrary.folderName());
-        refuse(SpaceConversions.find(functions));
-        refuse(MemberCopies.find(ir, standardLibrary.folderName()));
-        refuse(ComponentAddresses.find(functions));
-        refuse(KernelCalls.find(functions));
-        refuse(BfloatConversions.find(source, result.log()));
-        Optional<String> inexact = BfloatConversions.withInexactLiterals(source, ir);
+    /** Returns the kernels. Only IR that passes reaches the cache, so it is checked once. */
+    private Map<String, String> check(List<String> arguments, String source, IrArchive ir, String log)
+            throws CompileFailure, IOException {
+        BfloatConversions bfloats = new BfloatConversions(source);
+        Map<String, String> kernels = IrCheck.kernelsOf(ir, standardLibrary.folderName(), bfloats);
+        Diagnostics.refuse(bfloats.find(log));
+        Optional<String> inexact = bfloats.withInexactLiterals();
         if (inexact.isPresent()) {
-            refuse(BfloatConversions.find(inexact.get(), diagnose(arguments, inexact.get())));
+            Diagnostics.refuse(bfloats.find(diagnose(arguments, inexact.get())));
         }
+        return kernels;
     }
 
     /** Returns clang's log, whether or not it has errors. */
@@ -200,12 +172,6 @@ public final class FrontEnd {
                 throw failure;
             }
             return String.valueOf(failure.getMessage());
-        }
-    }
-
-    private static void refuse(List<String> errors) throws CompileFailure {
-        if (!errors.isEmpty()) {
-            throw new CompileFailure(Culprit.SOURCE, String.join("\n", errors));
         }
     }
 

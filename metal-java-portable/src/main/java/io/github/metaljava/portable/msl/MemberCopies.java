@@ -27,11 +27,10 @@ final class MemberCopies {
     }
 
     /** Returns a diagnostic for each that is used. */
-    static List<String> find(String ir, String libraryFolder) {
+    static List<String> find(String ir, IrModule module, String libraryFolder) {
         if (!ir.contains(BYTEWISE) && !ir.contains(DIFFER)) {
             return List.of();
         }
-        IrModule module = new IrModule(ir);
         List<String> errors = new ArrayList<>();
         for (Annotation annotation : Annotation.ofGlobals(module)) {
             if (annotation.name().equals(BYTEWISE) && annotation.target() instanceof Value.Global function) {

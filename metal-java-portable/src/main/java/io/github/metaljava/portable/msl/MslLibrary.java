@@ -14,14 +14,18 @@ import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.ir.Variable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
-/** A compiled translation unit: its IR, its kernels and its function constants. It is immutable. */
+/** A compiled translation unit, or the part that a kernel needs: its IR, its kernels and its function constants. It is immutable. */
 public final class MslLibrary {
     private static final int LAST_CONSTANT_INDEX = 65535;
 
@@ -30,18 +34,17 @@ public final class MslLibrary {
 
     private final IrModule module;
     private final FloatMath math;
-    private final String warnings;
     private final Map<String, KernelDeclaration> kernels = new LinkedHashMap<>();
     private final Map<String, FunctionConstant> constants = new HashMap<>();
+    private final Set<Long> constantIndices = new HashSet<>();
     private final Map<String, Parameter> inputs = new LinkedHashMap<>();
     private final ProgramScopeInputs programScope;
 
     /** Why a kernel cannot be built, by its name. The others in its library still can. */
     private final Map<String, String> unsupported = new HashMap<>();
 
-    MslLibrary(IrModule module, FloatMath math, String warnings) throws CompileFailure {
+    MslLibrary(IrModule module, FloatMath math) throws CompileFailure {
         this.module = module;
-        this.warnings = warnings;
         this.math = math;
         this.programScope = new ProgramScopeInputs(module, inputs);
         Map<String, List<Annotation>> annotated = new LinkedHashMap<>();
@@ -56,17 +59,13 @@ public final class MslLibrary {
         annotated.forEach((symbol, annotations) -> Annotation.find(annotations, "kernel")
                 .flatMap(_ -> module.function(symbol))
                 .ifPresent(function -> readKernel(function, annotations, errors)));
-        if (!errors.isEmpty()) {
-            throw new CompileFailure(
-                    Culprit.SOURCE, String.join("\n", errors.stream().distinct().toList()));
-        }
+        Diagnostics.refuse(new LinkedHashSet<>(errors));
     }
 
     /** Takes one kernel from another compiler, whose IR follows this front end's conventions. */
     public MslLibrary(
             IrModule module, FloatMath math, KernelDeclaration kernel, Map<String, FunctionConstant> bySymbol) {
         this.module = module;
-        this.warnings = "";
         this.math = math;
         this.programScope = new ProgramScopeInputs(module, inputs);
         kernels.put(kernel.name(), kernel);
@@ -127,7 +126,7 @@ public final class MslLibrary {
         String problem;
         if (index < 0 || index > LAST_CONSTANT_INDEX) {
             problem = "needs an index between 0 and " + LAST_CONSTANT_INDEX;
-        } else if (constants.values().stream().anyMatch(other -> other.index() == index)) {
+        } else if (!constantIndices.add(index)) {
             problem = "has index " + index + ", which another one has already";
         } else if (AddressSpace.of(module.variable(symbol).orElseThrow().addressSpace()) != AddressSpace.CONSTANT) {
             problem = "must be in the constant address space";
@@ -163,13 +162,8 @@ public final class MslLibrary {
         return math;
     }
 
-    /** Returns the compiler's warnings and their notes, one on each line. */
-    public String warnings() {
-        return warnings;
-    }
-
-    public List<String> kernelNames() {
-        return List.copyOf(kernels.keySet());
+    Collection<KernelDeclaration> kernels() {
+        return kernels.values();
     }
 
     public KernelDeclaration kernel(String name) throws CompileFailure {

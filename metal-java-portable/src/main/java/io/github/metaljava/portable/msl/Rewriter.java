@@ -2,7 +2,6 @@ package io.github.metaljava.portable.msl;
 
 import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.internal.spi.CompileFailure;
-import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Locale;
@@ -62,9 +61,7 @@ final class Rewriter {
         ThreadOverloads.rewrite(editor, outline);
         VectorWidths.rewrite(editor, outline);
         NestedSwizzles.rewrite(editor, outline);
-        if (!editor.errors().isEmpty()) {
-            throw new CompileFailure(Culprit.SOURCE, String.join("\n", editor.errors()));
-        }
+        Diagnostics.refuse(editor.errors());
         return editor.render();
     }
 

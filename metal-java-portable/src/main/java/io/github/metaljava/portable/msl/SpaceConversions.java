@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Finds pointers and references that change their address space, which MSL forbids and clang allows. The standard
@@ -25,10 +26,12 @@ final class SpaceConversions {
         this.functions = functions;
     }
 
-    /** Returns a diagnostic for each. */
-    static List<String> find(UserFunctions functions) {
+    /** Returns a diagnostic for each in a function. */
+    static List<String> find(UserFunctions functions, String text, Supplier<Function> function) {
         SpaceConversions conversions = new SpaceConversions(functions);
-        functions.forEach(text -> text.contains("addrspacecast"), (function, _) -> conversions.check(function));
+        if (text.contains("addrspacecast")) {
+            conversions.check(function.get());
+        }
         return List.copyOf(conversions.errors);
     }
 

@@ -7,8 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The functions that the user wrote, as clang's IR has them before any optimisation. */
 final class UserFunctions {
@@ -16,6 +17,7 @@ final class UserFunctions {
 
     private final String ir;
     private final String libraryFolder;
+    private final Map<String, Function> parsed = new HashMap<>();
     private final Map<String, Optional<Callee>> callees = new HashMap<>();
 
     /** A function's debug information, and its parameters in the source and in the IR. */
@@ -39,16 +41,19 @@ final class UserFunctions {
         this.libraryFolder = libraryFolder;
     }
 
-    /** Gives each function whose text passes a test to an action, with that text. The others are never parsed. */
-    void forEach(Predicate<String> test, BiConsumer<Function, String> action) {
+    /** Gives an action each that has one of these names, with its text. It is parsed once, if the action asks for it. */
+    void forEach(Set<String> names, BiConsumer<Supplier<Function>, String> action) {
         for (int start = ir.indexOf("\ndefine "); start >= 0; start = ir.indexOf("\ndefine ", start + 1)) {
             int name = ir.indexOf('@', start) + 1;
             String symbol = ir.substring(name, ir.indexOf('(', name));
-            String text = ir.substring(name, ir.indexOf("\n}\n", start));
-            if (test.test(text) && declaration(symbol).isPresent()) {
-                module.function(symbol).ifPresent(function -> action.accept(function, text));
+            if (names.contains("@" + symbol) && declaration(symbol).isPresent()) {
+                action.accept(() -> function(symbol), ir.substring(name, ir.indexOf("\n}\n", start)));
             }
         }
+    }
+
+    private Function function(String symbol) {
+        return parsed.computeIfAbsent(symbol, _ -> module.function(symbol).orElseThrow());
     }
 
     /** Returns nothing for a function that the user did not write. */
@@ -64,8 +69,9 @@ final class UserFunctions {
         return callees.computeIfAbsent(
                 symbol,
                 _ -> declaration(symbol)
-                        .flatMap(declaration -> module.function(symbol)
-                                .map(function -> new Callee(
-                                        declaration, ParameterReader.variables(declaration), function.parameters()))));
+                        .map(declaration -> new Callee(
+                                declaration,
+                                ParameterReader.variables(declaration),
+                                function(symbol).parameters())));
     }
 }

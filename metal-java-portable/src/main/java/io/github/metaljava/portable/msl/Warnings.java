@@ -15,7 +15,7 @@ final class Warnings {
             -Wimplicit-float-conversion -Wno-implicit-int-float-conversion -Wpre-c++17-compat -Wpre-c++20-compat
             -Wpre-c++23-compat -Wc++20-extensions -Wno-gcc-compat -Wno-duplicate-decl-specifier -Wno-deprecated
             -Wno-ambiguous-reversed-operator -Wno-c++11-narrowing-const-reference
-            -Wno-missing-template-arg-list-after-template-kw""".split("\\s+", -1));
+            -Wno-missing-template-arg-list-after-template-kw -Werror=vla-cxx-extension -Werror=return-mismatch""".split("\\s+", -1));
 
     private static final Pattern WARNING = Pattern.compile("(.*?): warning: (.*)");
 

@@ -11,6 +11,7 @@ import io.github.metaljava.portable.kernel.FlatKernel;
 import io.github.metaljava.portable.kernel.Flattener;
 import io.github.metaljava.portable.kernel.KernelClosure;
 import io.github.metaljava.portable.kernel.KernelSource;
+import io.github.metaljava.portable.msl.CompiledSource;
 import io.github.metaljava.portable.msl.FrontEnd;
 import io.github.metaljava.portable.msl.KernelDeclaration;
 import io.github.metaljava.portable.msl.MslLibrary;
@@ -84,7 +85,7 @@ public final class PtxCompiler {
         return new Compiled(AirLibrary.load(metallib, toolchain, this::frontEnd));
     }
 
-    private MslLibrary frontEnd(CompileRequest request) throws CompileFailure {
+    private CompiledSource frontEnd(CompileRequest request) throws CompileFailure {
         return guarded(() -> frontEnd.compile(request));
     }
 
