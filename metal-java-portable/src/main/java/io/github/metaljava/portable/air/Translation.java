@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Makes a translation unit of one kernel's module. */
@@ -58,7 +59,12 @@ final class Translation {
 
     private MslLibrary translate(String name, MslCompiler compiler) throws CompileFailure, IOException {
         KernelDeclaration kernel = new KernelDeclaration(
-                name, KERNEL, reflection.line(), reflection.maxThreads(), reflection.parameters(symbols::variable));
+                name,
+                KERNEL,
+                reflection.line(),
+                reflection.maxThreads(),
+                Optional.empty(),
+                reflection.parameters(symbols::variable));
         Map<String, FunctionConstant> bySymbol = new HashMap<>();
         constants.forEach(each -> bySymbol.put(symbols.variable(each.symbol()), each.declared()));
         importer.add(reflection.function().name());

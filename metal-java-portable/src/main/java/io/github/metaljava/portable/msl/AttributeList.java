@@ -8,8 +8,13 @@ import java.util.stream.IntStream;
 
 /** One {@code [[...]]}. Metal's attributes become annotations, whose arguments clang evaluates and keeps in the IR. */
 final class AttributeList {
-    private static final Set<String> ANNOTATED = Set.of(
-            "kernel", "host_name", "max_total_threads_per_threadgroup", "buffer", "threadgroup", "texture", "sampler");
+    static final String REQUIRED_SIZE = "required_threads_per_threadgroup";
+
+    /** The attributes that make a function a kernel, or describe one. */
+    static final Set<String> OF_KERNELS = Set.of("kernel", "host_name", "max_total_threads_per_threadgroup", REQUIRED_SIZE);
+
+    /** The attributes that give a parameter its index in an argument table. */
+    static final Set<String> TABLES = Set.of("buffer", "threadgroup", "texture", "sampler");
 
     /** These mean nothing to this device. They are kept, so that a kernel that has one can be told so. */
     static final Set<String> UNSUPPORTED = Set.of("stage_in", "grid_size", "threadgroup_imageblock");
@@ -23,7 +28,7 @@ final class AttributeList {
             function_groups grid_origin id imageblock_data index instance_id intersection invariant
             max_total_threadgroups_per_mesh_grid mesh object patch patch_id payload point_coord point_size position
             position_in_patch primitive_culled primitive_id raster_order_group render_target_array_index
-            required_threads_per_threadgroup sample_id sample_mask sample_no_perspective sample_perspective shared
+            sample_id sample_mask sample_no_perspective sample_perspective shared
             stencil stitchable user user_annotation vertex vertex_id viewport_array_index visible
             accept_intersection continue_search distance""".split("\\s+", -1));
 
@@ -50,9 +55,23 @@ final class AttributeList {
     }
 
     private static boolean isAnnotated(String name) {
-        return ANNOTATED.contains(name)
-                || UNSUPPORTED.contains(name)
-                || ThreadAttribute.named(name).isPresent();
+        return OF_KERNELS.contains(name) || UNSUPPORTED.contains(name) || isInput(name);
+    }
+
+    /** Returns whether an attribute says where a parameter's value comes from. */
+    static boolean isInput(String name) {
+        return TABLES.contains(name) || ThreadAttribute.named(name).isPresent();
+    }
+
+    /** Returns the name of each attribute among some tokens, but for those inside brackets of any kind. */
+    static List<Integer> names(TokenEditor editor, Span span) {
+        List<Integer> names = new ArrayList<>();
+        for (int i = span.first(); i < span.end(); i = editor.closing(i) + 1) {
+            if (editor.reads(i, "[", "[")) {
+                attributes(editor, i).forEach(each -> names.add(each.first()));
+            }
+        }
+        return names;
     }
 
     void rewrite(boolean atProgramScope) {

@@ -26,10 +26,10 @@ import java.util.stream.Collectors;
 final class BfloatConversions {
     /** The last range is the token that asks for the conversion. */
     private static final Pattern NARROWING = Pattern.compile("(?m)^((.*?:\\d+):\\d+):\\S*\\{(\\d+):(\\d+)-\\d+:\\d+\\}:"
-            + " warning: implicit conversion loses floating-point precision: .* to .*'(?:const )?(?:__bf16|bfloat)'");
+            + " warning: implicit conversion (?:when assigning computation result )?loses floating-point precision: .* to .*[' ](?:__bf16|bfloat)'");
 
     /** An assignment, a return, an initialiser or a call. */
-    private static final Pattern CONTEXT = Pattern.compile("=|return\\b|\\w+\\s*=(?!=)|(\\w+)\\s*[(<]");
+    private static final Pattern CONTEXT = Pattern.compile("[-+*/]?=|return\\b|\\w+\\s*=(?!=)|(\\w+)\\s*[(<]");
 
     /** What precedes the braces of an array of {@code bfloat}. */
     private static final Pattern ARRAY = Pattern.compile("\\bbfloat\\s+\\w+\\s*(?:\\[[^]]*+]\\s*)+=?[\\s{]*$");

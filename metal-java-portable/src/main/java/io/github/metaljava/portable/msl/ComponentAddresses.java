@@ -22,10 +22,6 @@ final class ComponentAddresses {
     private static final Pattern COMPONENT = Pattern.compile("\n  %([\\w.]+) = (?:getelementptr [a-z ]*"
             + "%\"struct\\.metal::__vectors::__components|call [^@\n]*@_ZN[VK]*5metal9__vectors\\w+ixEl\\()");
 
-    /** The functions of the standard library that write through an argument. */
-    private static final Pattern WRITER =
-            Pattern.compile("_ZN5metal(?:4fast|7precise)?\\d+(?:atomic_|sincos|modf|frexp)");
-
     private final UserFunctions functions;
     private final Set<String> errors = new LinkedHashSet<>();
 
@@ -77,7 +73,7 @@ final class ComponentAddresses {
                         .filter(DataType::aliases)
                         .isPresent();
             case CALL ->
-                WRITER.matcher(user.callee()).lookingAt()
+                LibraryArguments.writes(user.callee())
                         || functions
                                 .callee(user.callee())
                                 .flatMap(callee -> callee.parameter(operand - 1))

@@ -21,7 +21,6 @@ public final class ComputedIndices {
 
     static final String ANNOTATION = "computed_index";
 
-    private static final Set<String> TABLES = Set.of("buffer", "threadgroup", "texture", "sampler");
 
     private final TokenEditor editor;
 
@@ -48,7 +47,7 @@ public final class ComputedIndices {
     String rewrite(Span parameter, int position) {
         for (int i = parameter.first(); i < parameter.end(); i++) {
             int closing = editor.closing(i + 1);
-            if (TABLES.contains(editor.text(i))
+            if (AttributeList.TABLES.contains(editor.text(i))
                     && editor.is(i + 1, "(")
                     && editor.isReplaced(i + 1)
                     && editor.texts(i + 2, closing).stream().anyMatch(unknown::contains)) {
@@ -91,7 +90,7 @@ public final class ComputedIndices {
                 .forEach(block ->
                         block.instructions().removeIf(each -> each.callee().equals(INTRINSIC)));
         return new KernelDeclaration(
-                kernel.name(), kernel.symbol(), kernel.line(), kernel.maxThreads(), List.copyOf(parameters));
+                kernel.name(), kernel.symbol(), kernel.line(), kernel.maxThreads(), kernel.requiredSize(), List.copyOf(parameters));
     }
 
     private static void require(Optional<String> problem, String name, KernelDeclaration kernel) throws CompileFailure {

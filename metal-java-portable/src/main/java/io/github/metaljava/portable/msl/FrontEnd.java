@@ -35,7 +35,7 @@ public final class FrontEnd {
     private static final List<String> LANGUAGE = words("""
             -cc1 -triple nvptx64 -target-cpu sm_90 -target-feature +ptx80 -x c++ -nostdsysteminc
             -nobuiltininc -fdeclspec -fno-rtti -fno-threadsafe-statics -fwrapv -ffp-contract=fast -O1
-            -fno-caret-diagnostics -ferror-limit 0""");
+            -fno-caret-diagnostics -ferror-limit 0 -Wno-unknown-warning-option""");
 
     /** C++23 has explicit object parameters. The preprocessor does not tell the source so. */
     private static final List<String> TRANSLATION = join(LANGUAGE, words("-std=c++23 -fno-cxx-modules -fno-char8_t"));

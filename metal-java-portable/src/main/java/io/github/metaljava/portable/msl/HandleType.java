@@ -31,6 +31,10 @@ public record HandleType(ReflectedType reflected, int count) {
         return DataType.unqualified(declared).flatMap(type -> isArray(type) ? array(type) : single(type, 1));
     }
 
+    static boolean isSingle(Node type) {
+        return single(type, 1).isPresent();
+    }
+
     private static boolean isArray(Node type) {
         return type.text("identifier").startsWith(IN_METAL + "5arrayI");
     }

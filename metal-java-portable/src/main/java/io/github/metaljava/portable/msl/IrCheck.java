@@ -38,6 +38,7 @@ final class IrCheck {
             errors.addAll(kernelCalls.find(printed, function));
             errors.addAll(ComponentAddresses.find(functions, printed, function));
             errors.addAll(bfloats.read(functions, printed, function));
+            errors.addAll(LibraryArguments.find(functions, printed, function));
             errors.addAll(SpaceConversions.find(functions, printed, function));
         });
         errors.addAll(MemberCopies.find(text, functions.module, libraryFolder));

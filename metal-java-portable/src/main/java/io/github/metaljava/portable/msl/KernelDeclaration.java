@@ -1,9 +1,11 @@
 package io.github.metaljava.portable.msl;
 
+import io.github.metaljava.internal.spi.DeviceDescription.GroupSize;
 import io.github.metaljava.portable.ir.SourceLine;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -12,9 +14,10 @@ import java.util.OptionalLong;
  * @param name what the host calls it
  * @param symbol its function in the IR
  * @param maxThreads the argument of {@code max_total_threads_per_threadgroup}
+ * @param requiredSize the arguments of {@code required_threads_per_threadgroup}
  */
 public record KernelDeclaration(
-        String name, String symbol, SourceLine line, OptionalLong maxThreads, List<Parameter> parameters) {
+        String name, String symbol, SourceLine line, OptionalLong maxThreads, Optional<GroupSize> requiredSize, List<Parameter> parameters) {
     public List<Parameter.Resource> resources() {
         return parameters.stream()
                 .filter(Parameter.Resource.class::isInstance)

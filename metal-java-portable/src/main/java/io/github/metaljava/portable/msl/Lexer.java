@@ -41,7 +41,11 @@ final class Lexer {
             while (isWordPart(at(end))) {
                 end++;
             }
-            emit(Kind.WORD, end);
+            if (at(end) == '"' && at(end - 1) == 'R') {
+                rawString(end);
+            } else {
+                emit(Kind.WORD, end);
+            }
         } else if (first == '"' || first == '\'') {
             emit(Kind.QUOTED, endOfQuoted(position));
         } else {
@@ -61,6 +65,14 @@ final class Lexer {
         } else {
             emit(Kind.PRAGMA, end);
         }
+    }
+
+    private void rawString(int quote) {
+        int opening = text.indexOf('(', quote);
+        String closing = ")" + text.substring(quote + 1, Math.max(quote + 1, opening)) + '"';
+        int found = text.indexOf(closing, quote);
+        emit(Kind.QUOTED, found < 0 ? text.length() : found + closing.length());
+        line += (int) tokens.getLast().text().chars().filter(each -> each == '\n').count();
     }
 
     private int endOfNumber() {

@@ -5,6 +5,7 @@ import io.github.metaljava.internal.msl.ReflectedType;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
+import io.github.metaljava.internal.spi.DeviceDescription.GroupSize;
 import io.github.metaljava.portable.ir.Function;
 import io.github.metaljava.portable.ir.IrException;
 import io.github.metaljava.portable.ir.IrModule;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /** A compiled translation unit, or the part that a kernel needs: its IR, its kernels and its function constants. It is immutable. */
 public final class MslLibrary {
@@ -87,10 +89,13 @@ public final class MslLibrary {
     private void readKernel(Function function, List<Annotation> annotations, List<String> errors) {
         Node debugInfo = debugInfo(function.name());
         SourceLine line = debugInfo.line().orElse(annotations.getFirst().line());
-        String name = Annotation.find(annotations, "host_name")
-                .flatMap(annotation -> annotation.arguments().stream().findFirst())
-                .flatMap(module::string)
-                .orElseGet(() -> qualifiedName(debugInfo).replaceFirst("<.*", ""));
+        Optional<Annotation> hostName = Annotation.find(annotations, "host_name");
+        Optional<String> given = hostName.flatMap(annotation -> annotation.arguments().stream().findFirst())
+                .flatMap(module::string);
+        String name = given.orElseGet(() -> qualifiedName(debugInfo).replaceFirst("<.*", ""));
+        if (hostName.isPresent() && given.isEmpty()) {
+            errors.add(line.error("host_name needs a string that is not empty"));
+        }
         if (!function.returnType().equals(Type.VOID)) {
             errors.add(line.error("kernel '" + name + "' must return void"));
             return;
@@ -98,15 +103,17 @@ public final class MslLibrary {
         OptionalLong maxThreads = Annotation.find(annotations, "max_total_threads_per_threadgroup")
                 .map(annotation -> OptionalLong.of(annotation.number().orElse(0)))
                 .orElse(OptionalLong.empty());
-        if (maxThreads.orElse(1) < 1) {
-            errors.add(line.error("max_total_threads_per_threadgroup needs a positive integer"));
+        if (maxThreads.orElse(1) < 1 || maxThreads.orElse(1) >= 1L << Integer.SIZE) {
+            errors.add(line.error("max_total_threads_per_threadgroup needs a positive integer of 32 bits"));
         }
+        Optional<GroupSize> requiredSize = Annotation.find(annotations, AttributeList.REQUIRED_SIZE)
+                .flatMap(annotation -> groupSize(annotation, errors));
         ParameterReader reader = new ParameterReader(module, errors);
         List<Parameter> parameters = reader.read(function, debugInfo, line, programScope.parametersOf(function.name()));
         if (!reader.lacks().isEmpty()) {
             unsupported.put(name, String.join("\n", reader.lacks()));
         }
-        KernelDeclaration kernel = new KernelDeclaration(name, function.name(), line, maxThreads, parameters);
+        KernelDeclaration kernel = new KernelDeclaration(name, function.name(), line, maxThreads, requiredSize, parameters);
         // Parameters that function constants enable may share an index, as long as only one is enabled.
         errors.addAll(KernelDeclaration.clashes(kernel.resources().stream()
                 .filter(resource -> resource.condition() == null)
@@ -117,6 +124,18 @@ public final class MslLibrary {
         if (kernels.putIfAbsent(name, kernel) != null) {
             errors.add(line.error("there is already a kernel named '" + name + "'"));
         }
+    }
+
+    private static Optional<GroupSize> groupSize(Annotation annotation, List<String> errors) {
+        long[] given = annotation.arguments().stream()
+                .mapToLong(each -> each.asInteger().orElse(0))
+                .toArray();
+        if (given.length < 1 || given.length > 3 || LongStream.of(given).anyMatch(n -> n < 1 || n > Integer.MAX_VALUE)) {
+            errors.add(annotation.line().error(annotation.name() + " needs one to three positive integers"));
+            return Optional.empty();
+        }
+        return Optional.of(new GroupSize(
+                (int) given[0], given.length > 1 ? (int) given[1] : 1, given.length > 2 ? (int) given[2] : 1));
     }
 
     private void readConstant(String symbol, Annotation annotation, List<String> errors) {

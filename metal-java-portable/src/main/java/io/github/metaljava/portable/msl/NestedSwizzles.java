@@ -62,6 +62,10 @@ final class NestedSwizzles {
             editor.remove(first + 1, next);
             editor.replace(first, picked);
         }
+        if (editor.reads(next, "*", "=") && !editor.startsLiteral(next + 2)) {
+            // Metal's operator for a matrix takes a reference, which cannot refer to a swizzle.
+            editor.surround(next + 1, "", " ::metal::__factor() =");
+        }
     }
 
     private boolean isAssignment(int operator) {

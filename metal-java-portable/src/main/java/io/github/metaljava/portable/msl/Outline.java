@@ -32,10 +32,12 @@ final class Outline {
      *
      * @param name an invented one if it has none
      * @param opening the brace before its members
+     * @param base the colon before its base classes, or -1
+     * @param templated whether it is a template, or inside one
      * @param local whether it is inside a function, where it can have no templates
      * @param fields its declarations of variables, without their semicolons
      */
-    record Struct(String name, int opening, boolean local, List<FunctionDeclaration> members, List<Span> fields) {
+    record Struct(String name, int opening, int base, boolean templated, boolean local, List<FunctionDeclaration> members, List<Span> fields) {
         /** Returns the names of its plainly declared fields that are not static. */
         Set<String> fieldNames(TokenEditor editor) {
             Set<String> names = new HashSet<>();
@@ -59,7 +61,7 @@ final class Outline {
 
     Outline(TokenEditor editor) {
         this.editor = editor;
-        readScope(new Struct("", -1, false, functions, variables), 0, editor.size());
+        readScope(new Struct("", -1, -1, false, false, functions, variables), 0, editor.size());
     }
 
     /** Returns the functions outside classes, which include the definitions of members that were declared earlier. */
@@ -122,7 +124,7 @@ final class Outline {
         for (; !editor.is(next, ";") && !editor.is(next, "="); next = editor.endOfGroup(next) + 1) {
             String text = editor.text(next);
             variable &= !NO_VARIABLE.contains(text);
-            if (text.equals("operator") || (text.equals("(") && !TAKE_ARGUMENTS.contains(editor.text(next - 1)))) {
+            if (text.equals("operator") || opensParameters(next)) {
                 return readFunction(scope, start, specifiers, next);
             }
             if (text.equals("{") && opensNamespace(specifiers, next)) {
@@ -130,7 +132,9 @@ final class Outline {
                 return editor.closing(next);
             }
             if (CLASS_KEYS.contains(text) && !editor.is(next - 1, "enum")) {
-                next = readStruct(next, scope.local());
+                next = readStruct(next, scope.templated() || specifiers > start, scope.local());
+                // In a class, an unnamed one declares its members.
+                variable &= scope.opening() >= 0 || !editor.reads(next, "}", ";");
             }
         }
         int end = semicolon(next);
@@ -142,20 +146,26 @@ final class Outline {
         return end;
     }
 
+    private boolean opensParameters(int index) {
+        return editor.is(index, "(") && !TAKE_ARGUMENTS.contains(editor.text(index - 1)) && !editor.startsLiteral(index + 1);
+    }
+
     private boolean opensNamespace(int specifiers, int brace) {
         return editor.contains(specifiers, brace, "namespace")
                 || editor.token(brace - 1).kind() == Token.Kind.QUOTED;
     }
 
     /** Returns the closing brace, or the keyword itself if it does not start a definition. */
-    private int readStruct(int key, boolean local) {
+    private int readStruct(int key, boolean templated, boolean local) {
         String name = "";
+        int base = -1;
         int next = key + 1;
         for (; !editor.is(next, "{"); next = editor.endOfGroup(next) + 1) {
             if (editor.reads(next, ":", ":")) {
                 name = "";
                 next++;
             } else if (editor.is(next, ":")) {
+                base = next;
                 while (!editor.is(next + 1, "{") && !editor.is(next + 1, ";")) {
                     next = editor.endOfGroup(next + 1);
                 }
@@ -168,7 +178,7 @@ final class Outline {
             }
         }
         Struct struct = new Struct(
-                name.isEmpty() ? "__unnamed_" + next : name, next, local, new ArrayList<>(), new ArrayList<>());
+                name.isEmpty() ? "__unnamed_" + next : name, next, base, templated, local, new ArrayList<>(), new ArrayList<>());
         structs.add(struct);
         readScope(struct, next + 1, editor.closing(next));
         return editor.closing(next);
@@ -197,7 +207,7 @@ final class Outline {
         scope.members().add(new FunctionDeclaration(editor, owner, name, start, specifiers, opening, tail, end));
         for (int i = body; i < end; i++) {
             if (CLASS_KEYS.contains(editor.text(i)) && !editor.is(i - 1, "enum")) {
-                i = readStruct(i, true);
+                i = readStruct(i, scope.templated() || specifiers > start, true);
             }
         }
         return end;

@@ -20,13 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parameters of one kernel, and refuses those that Metal refuses. */
 final class ParameterReader {
     private static final int AUTOMATIC = -1;
-    private static final Set<String> TABLES = Set.of("buffer", "threadgroup", "texture", "sampler");
     private static final Set<String> INDIRECT = Set.of("DW_TAG_pointer_type", "DW_TAG_reference_type");
 
     private final IrModule module;
@@ -61,7 +59,7 @@ final class ParameterReader {
                             annotations.getOrDefault(value, List.of())))
                     .ifPresent(parameters::add);
         }
-        checkPositions(kernelLine);
+        PositionTypes.problem(positions).map(kernelLine::error).ifPresent(errors::add);
         parameters.addAll(atProgramScope);
         assignAutomaticIndices(parameters);
         HandleIndices.assignAutomatic(parameters, errors);
@@ -107,10 +105,20 @@ final class ParameterReader {
     }
 
     private Optional<Parameter> readOne(Declared declared) {
+        List<String> sources = declared.annotations().stream()
+                .map(Annotation::name)
+                .filter(AttributeList::isInput)
+                .distinct()
+                .toList();
+        if (sources.size() > 1) {
+            return refuse(declared, "cannot have both [[" + sources.get(0) + "]] and [[" + sources.get(1) + "]]");
+        }
         for (Annotation annotation : declared.annotations()) {
             Optional<ThreadAttribute> attribute = ThreadAttribute.named(annotation.name());
             if (attribute.isPresent()) {
-                return position(declared, attribute.get());
+                return annotation.arguments().isEmpty()
+                        ? position(declared, attribute.get())
+                        : refuse(declared, "has [[" + attribute.get() + "]], which takes no argument");
             }
             if (AttributeList.UNSUPPORTED.contains(annotation.name())) {
                 return lack(declared, "has [[" + annotation.name() + "]], which");
@@ -161,27 +169,15 @@ final class ParameterReader {
                         + (attribute.axes() > 1 ? ", or a vector of 2 or 3 of them" : ""));
     }
 
-    private void checkPositions(SourceLine kernel) {
-        List<Parameter.Position> sized =
-                positions.stream().filter(each -> each.attribute().axes() > 1).toList();
-        if (sized.stream().map(each -> each.type().rows()).distinct().count() > 1) {
-            errors.add(kernel.error(sized.stream()
-                    .map(each ->
-                            "[[" + each.attribute() + "]] is " + each.type().scalar()
-                                    + (each.type().rows() > 1
-                                            ? String.valueOf(each.type().rows())
-                                            : ""))
-                    .collect(Collectors.joining(
-                            ", ",
-                            "a kernel's positions and sizes must all be scalars, or all be vectors of one width, but ",
-                            ""))));
-        }
-    }
-
     private Optional<Parameter> resource(Declared declared, Node pointer) {
         AddressSpace space = AddressSpace.of(((Type.Pointer) declared.type()).addressSpace());
         if (space == AddressSpace.THREAD) {
             return refuse(declared, "must be in the device, constant or threadgroup address space");
+        }
+        Optional<Node> pointee = pointer.node("baseType").flatMap(DataType::unqualified);
+        if (pointee.filter(type -> INDIRECT.contains(type.text("tag")) || HandleType.isSingle(type)).isPresent()
+                && space != AddressSpace.THREADGROUP) {
+            return refuse(declared, "cannot point to a pointer, a texture or a sampler: make that a struct's member");
         }
         boolean shared = space == AddressSpace.THREADGROUP;
         String table = shared ? "threadgroup" : "buffer";
@@ -228,7 +224,7 @@ final class ParameterReader {
     private static Optional<String> tableOtherThan(Declared declared, String... allowed) {
         return declared.annotations().stream()
                 .map(Annotation::name)
-                .filter(name -> TABLES.contains(name) && !List.of(allowed).contains(name))
+                .filter(name -> AttributeList.TABLES.contains(name) && !List.of(allowed).contains(name))
                 .findFirst();
     }
 

@@ -11,10 +11,11 @@ import java.util.regex.Pattern;
 final class PlainTypes {
     private static final Pattern BUILT_IN = Pattern.compile(
             "(packed_)?(bool|u?char|u?short|u?int|u?long|half|bfloat|float)([2-4](x[2-4])?)?|u?int(8|16|32|64)_t"
-                    + "|void|unsigned|size_t|ptrdiff_t|atomic_(u?int|bool|float|ulong)|sampler");
+                    + "|void|unsigned|size_t|ptrdiff_t|atomic_(u?int|bool|float|ulong)|sampler"
+                    + "|simdgroup_(half|bfloat|float)8x8");
 
     private static final Pattern BUILT_IN_TEMPLATE =
-            Pattern.compile("array|vec|packed_vec|matrix|atomic|texture[123]d(_array)?");
+            Pattern.compile("array|vec|packed_vec|(simdgroup_)?matrix|atomic|(texture([123]d|cube)|depth2d)(_array)?");
 
     private static final Set<String> KEYWORDS =
             Set.of("void", "bool", "char", "short", "int", "long", "unsigned", "half", "float");
@@ -135,9 +136,6 @@ final class PlainTypes {
     /** Returns the last token of the plain type whose name is here, or -1. */
     int endOf(int name) {
         String word = editor.text(name);
-        if (editor.reads(name - 2, ":", ":") && !editor.is(name - 3, "metal")) {
-            return -1;
-        }
         if (editor.is(name + 1, "<")) {
             int end = editor.endOfGroup(name + 1);
             return (isPlain(word) || (templates.contains(word) && !doubtful.contains(word))) && end > name + 1

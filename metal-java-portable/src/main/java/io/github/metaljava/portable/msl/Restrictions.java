@@ -3,17 +3,13 @@ package io.github.metaljava.portable.msl;
 import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.portable.msl.Outline.Struct;
 import io.github.metaljava.portable.msl.TokenEditor.Span;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Refuses the parts of C++ that MSL leaves out. Where tokens alone leave a doubt, the program is taken. */
 final class Restrictions {
     private static final MslVersion WITH_LAMBDAS = new MslVersion(3, 2);
-    private static final MslVersion WITH_GLOBAL_POSITIONS = new MslVersion(3, 1);
-    private static final MslVersion WITH_GLOBAL_BINDINGS = new MslVersion(3, 2);
-    private static final MslVersion WITH_LOGGING = new MslVersion(3, 2);
 
     private static final Map<String, String> KEYWORDS = Map.ofEntries(
             Map.entry("double", "'double' is"),
@@ -30,23 +26,33 @@ final class Restrictions {
     /** Keywords of MSL that are plain names in C++. */
     private static final Set<String> RESERVED = Set.of("half", "kernel", "vertex", "fragment");
 
-    private static final Set<String> OF_KERNELS = Set.of("kernel", "host_name", "max_total_threads_per_threadgroup");
-
     private static final Set<String> BEFORE_VARIABLE = Set.of(
-            "static", "const", "constexpr", "inline", "volatile", "device", "threadgroup", "thread", "metal", ":");
+            "static", "const", "constexpr", "inline", "volatile", "device", "threadgroup", "thread", "extern", ":");
+    private static final Set<String> OF_INTEGERS = Set.of("int", "signed", "unsigned");
 
-    private static final Set<String> BEFORE_LAMBDA = Set.of("=", "(", ",", "return", "{", ";", "?");
+    private static final Set<String> BEFORE_EXPRESSION = Set.of("=", "(", ",", "return", "{", ";", "?");
 
     private final TokenEditor editor;
     private final PlainTypes types;
 
+    /** The tokens after {@code #pragma METAL internals : enable}, which have the freedom of Apple's own headers. */
+    private final BitSet internal = new BitSet();
+
     private Restrictions(TokenEditor editor, PlainTypes types) {
         this.editor = editor;
         this.types = types;
+        boolean enabled = false;
+        for (int i = 0; i < editor.size(); i++) {
+            if (editor.token(i).kind() == Token.Kind.PRAGMA && editor.text(i).contains("METAL internals")) {
+                enabled = editor.text(i).contains("enable");
+            }
+            internal.set(i, enabled);
+        }
     }
 
     static void check(TokenEditor editor, Outline outline, MslVersion language) {
         Restrictions restrictions = new Restrictions(editor, new PlainTypes(editor, outline));
+        UnqualifiedPointers pointers = new UnqualifiedPointers(editor, restrictions.types);
         for (int i = 0; i < editor.size(); i++) {
             if (editor.isRemoved(i)) {
                 continue;
@@ -57,18 +63,19 @@ final class Restrictions {
             } else if (editor.isWord(i)) {
                 restrictions.keyword(i);
                 restrictions.reservedName(i);
-                restrictions.pointers(i);
+                if (!restrictions.internal.get(i)) {
+                    pointers.check(i);
+                }
             } else if (language.compareTo(WITH_LAMBDAS) < 0 && restrictions.startsLambda(i)) {
                 editor.refuse(i, "lambda expressions need MSL 3.2, but this is compiled as MSL " + language);
             }
         }
-        restrictions.logging(language);
         outline.variables().forEach(restrictions::programScope);
-        outline.variables().forEach(variable -> restrictions.input(variable, language));
         outline.allFunctions().stream()
                 .filter(each -> !editor.isRemoved(each.start()))
                 .forEach(restrictions::function);
         outline.structs().forEach(restrictions::members);
+        AttributePlaces.check(editor, outline, language);
         LibraryVersions.check(editor, restrictions.types, language);
         outline.functions().stream()
                 .filter(each -> each.name().equals("main") && each.owner().isEmpty())
@@ -77,25 +84,15 @@ final class Restrictions {
 
     private void keyword(int index) {
         String subject = KEYWORDS.get(editor.text(index));
-        if (editor.reads(index, "long", "long")) {
+        if (editor.is(index, "long") && editor.is(index + (OF_INTEGERS.contains(editor.text(index + 1)) ? 2 : 1), "long")) {
             subject = "'long long' is";
         } else if (editor.is(index, "delete") && !editor.is(index - 1, "=")) {
             subject = "'delete' is";
+        } else if (editor.reads(index, "noexcept", "(") && BEFORE_EXPRESSION.contains(editor.text(index - 1))) {
+            subject = "the 'noexcept' operator is";
         }
         if (subject != null) {
             editor.refuse(index, subject + " not supported in Metal");
-        }
-    }
-
-    /** Libraries such as MLX declare an {@code os_log} of their own for older versions. */
-    private void logging(MslVersion language) {
-        for (int i = 0; i < editor.size() && language.compareTo(WITH_LOGGING) < 0; i++) {
-            if (editor.is(i, "os_log") && Set.of("struct", "class", "using").contains(editor.text(i - 1))) {
-                return;
-            }
-            if (editor.reads(i, "os_log_default", ".") || (editor.is(i, "os_log") && editor.isWord(i + 1))) {
-                editor.refuse(i, "os_log needs MSL 3.2, but this is compiled as MSL " + language);
-            }
         }
     }
 
@@ -103,7 +100,7 @@ final class Restrictions {
         int after = editor.closing(index) + 1;
         return editor.is(index, "[")
                 && !editor.is(index + 1, "[")
-                && BEFORE_LAMBDA.contains(editor.text(index - 1))
+                && BEFORE_EXPRESSION.contains(editor.text(index - 1))
                 && (editor.is(after, "(") || editor.is(after, "{"));
     }
 
@@ -116,6 +113,7 @@ final class Restrictions {
         boolean followsType = editor.isWord(index - 1) && !Qualifiers.isCv(before) && !Qualifiers.isSpace(before);
         if ((after.equals("=") && !editor.is(index + 2, "="))
                 || (followsType && Set.of(";", ",", ")").contains(after))
+                || (before.equals(",") && after.equals(";"))
                 || (followsType
                         && types.endOf(index - 1) >= 0
                         && Set.of("[", "(", "{").contains(after))) {
@@ -135,63 +133,15 @@ final class Restrictions {
                 }
             }
         }
-        for (int list = function.tail(); editor.reads(list, "[", "["); list = editor.closing(list) + 1) {
-            for (int i = list + 2; i < editor.closing(list); i = editor.closing(i) + 1) {
-                if (OF_KERNELS.contains(editor.text(i))) {
-                    editor.refuse(i, "[[" + editor.text(i) + "]] cannot follow the parameters: put it before 'void'");
-                }
-            }
-        }
-    }
-
-    private void pointers(int word) {
-        int sign = unqualifiedPointer(word, types.endOf(word));
-        if (sign >= 0) {
-            refusePointer(sign);
-        } else if (editor.reads(word, "template", "<")) {
-            template(word);
-        }
-    }
-
-    /** A pointer or a reference to a template's parameter needs an address space too, unless it leads to a function. */
-    private void template(int keyword) {
-        int start = editor.endOfGroup(keyword + 1) + 1;
-        Set<String> parameters = new HashSet<>();
-        for (Span parameter : editor.split(keyword + 2, start - 1)) {
-            int first = parameter.first();
-            if ((editor.is(first, "typename") || editor.is(first, "class")) && !editor.is(first + 2, ":")) {
-                parameters.add(editor.text(first + 1));
-            }
-        }
-        int body = start;
-        while (!editor.is(body, ";") && !editor.is(body, "{") && !editor.is(body, ">")) {
-            body = editor.endOfGroup(body) + 1;
-        }
-        int end = editor.closing(body);
-        for (int i = start; i < end; i++) {
-            if (editor.isWord(i) && parameters.contains(editor.text(i)) && !editor.isQualified(i)) {
-                int sign = unqualifiedPointer(i, i);
-                String name = editor.text(sign + 1);
-                if (sign >= 0
-                        && !editor.isRemoved(i)
-                        && editor.isWord(sign + 1)
-                        && IntStream.range(sign + 2, end).noneMatch(use -> editor.reads(use, name, "("))) {
-                    refusePointer(sign);
-                }
-            }
-        }
     }
 
     private void members(Struct struct) {
+        if (struct.base() >= 0 && !internal.get(struct.base()) && !editor.isRemoved(struct.base())) {
+            editor.refuse(struct.base(), "derived classes are not supported in Metal: make the base a member");
+        }
         for (Span field : struct.fields()) {
             if (editor.contains(field.first(), field.end(), "static")) {
                 programScope(field);
-            }
-            for (int i = field.first(); i < field.end(); i++) {
-                if (editor.reads(i, "[", "[")
-                        && ThreadAttribute.named(editor.text(i + 2)).isPresent()) {
-                    editor.refuse(i + 2, "[[" + editor.text(i + 2) + "]] cannot be on a member: make it a parameter");
-                }
             }
         }
         for (FunctionDeclaration member : struct.members()) {
@@ -199,45 +149,6 @@ final class Restrictions {
                 editor.refuse(member.specifiers(), "a kernel cannot be a member function");
             }
         }
-    }
-
-    /**
-     * Returns the {@code *} or {@code &} that follows a type without an address space, or -1.
-     *
-     * @param last the last token of the type, or -1 if there is no type
-     */
-    private int unqualifiedPointer(int type, int last) {
-        if (last < 0) {
-            return -1;
-        }
-        int next = last + 1;
-        while (Qualifiers.isCv(editor.text(next))) {
-            next++;
-        }
-        if (editor.reads(next, "(", "&") && editor.closing(next) == next + 3 && editor.is(next + 4, "[")) {
-            // As in "float (&row)[4]".
-            next++;
-        }
-        boolean pointer = editor.is(next, "*");
-        boolean reference = editor.is(next, "&") && !editor.is(next + 1, "&");
-        if ((!pointer && !reference) || editor.is(next + 1, ">") || Qualifiers.isSpace(editor.text(next + 1))) {
-            return -1;
-        }
-        int start = type;
-        for (; editor.isWord(start - 1) || editor.is(start - 1, ":"); start--) {
-            if (Qualifiers.isSpace(editor.text(start - 1))) {
-                return -1;
-            }
-        }
-        // The address space may come before an attribute.
-        return editor.is(start - 1, ")") || editor.reads(start - 2, "]", "]") ? -1 : next;
-    }
-
-    private void refusePointer(int sign) {
-        editor.refuse(
-                sign,
-                (editor.is(sign, "*") ? "pointer" : "reference") + " type must have explicit address space qualifier:"
-                        + " device, constant, threadgroup or thread");
     }
 
     private void staticVariables(FunctionDeclaration function) {
@@ -255,7 +166,10 @@ final class Restrictions {
     /** Returns the name that a declaration gives to a variable which is certainly not in {@code constant}, or -1. */
     private int variableOutsideConstant(int first) {
         int type = first;
-        while (BEFORE_VARIABLE.contains(editor.text(type))) {
+        while (BEFORE_VARIABLE.contains(editor.text(type)) || editor.reads(type + 1, ":", ":")) {
+            if (editor.is(type, Qualifiers.CONSTANT)) {
+                return -1;
+            }
             type++;
         }
         int last = editor.is(type, "auto") ? type : types.endOf(type);
@@ -263,25 +177,9 @@ final class Restrictions {
         while (editor.is(name, "*") || editor.is(name, "int") || Qualifiers.isCv(editor.text(name))) {
             name++;
         }
-        boolean variable = Set.of("=", ";", "[", ",", "{").contains(editor.text(name + 1));
+        boolean variable = Set.of("=", ";", "[", ",", "{").contains(editor.text(name + 1))
+                || (editor.is(name + 1, "(") && editor.startsLiteral(name + 2));
         return last >= 0 && editor.isWord(name) && variable ? name : -1;
-    }
-
-    private void input(Span variable, MslVersion language) {
-        for (int i = variable.first(); i < variable.end(); i++) {
-            if (editor.reads(i, "[", "[")) {
-                String attribute = editor.text(i + 2);
-                boolean binding =
-                        Set.of("buffer", "threadgroup", "texture", "sampler").contains(attribute);
-                MslVersion first = binding ? WITH_GLOBAL_BINDINGS : WITH_GLOBAL_POSITIONS;
-                if ((binding || ThreadAttribute.named(attribute).isPresent()) && language.compareTo(first) < 0) {
-                    editor.refuse(
-                            i + 2,
-                            "[[" + attribute + "]] at program scope needs MSL " + first
-                                    + ", but this is compiled as MSL " + language);
-                }
-            }
-        }
     }
 
     private void programScope(Span declaration) {

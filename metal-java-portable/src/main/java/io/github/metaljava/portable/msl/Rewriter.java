@@ -2,6 +2,7 @@ package io.github.metaljava.portable.msl;
 
 import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.portable.msl.Outline.Struct;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Locale;
@@ -35,6 +36,10 @@ final class Rewriter {
         outline.plainFunctions()
                 .forEach(function -> outsideKernels.set(function.tail(), Math.max(function.tail(), function.end())));
         outline.variables().forEach(variable -> atProgramScope.set(variable.first(), variable.end()));
+        for (Struct struct : outline.structs()) {
+            atProgramScope.clear(struct.opening(), editor.closing(struct.opening()));
+            struct.fields().forEach(field -> outsideKernels.set(field.first(), field.end()));
+        }
     }
 
     /**
@@ -53,7 +58,9 @@ final class Rewriter {
                 rewriter.visit(i);
             }
         }
-        outline.allFunctions().forEach(function -> StringLiterals.rewrite(editor, function));
+        StringLiterals.rewrite(editor, outline);
+        UnusedFunctions.keep(editor, outline);
+        LibraryVersions.warn(editor, language);
         new KernelInputs(editor, outline).rewrite();
         AddressSpaceOverloads.check(editor, outline);
         Constructors.rewrite(editor, outline);
@@ -222,7 +229,7 @@ final class Rewriter {
         if (text.contains("fpcontract(off)") || text.contains("fpmath_mode(safe)")) {
             editor.replace(index, "#pragma clang fp contract(off)");
         } else if (!text.startsWith("#pragmapack")) {
-            editor.replace(index, "");
+            editor.replace(index, Warnings.pragma(editor.text(index)));
         }
         statementStart = statementStart == index ? index + 1 : statementStart;
     }

@@ -99,9 +99,9 @@ final class SpaceConversions {
     private static Optional<String> misuse(Node callee, Node parameter, AddressSpace from) {
         String name = callee.text("name");
         String owner = callee.node("scope").map(scope -> scope.text("name")).orElse("");
-        boolean constructor = (owner + "<").startsWith(name.replaceFirst("<.*", "") + "<");
+        boolean constructor = UserFunctions.isConstructorOrDestructor(callee);
         if (parameter.text("name").equals("this")) {
-            return constructor || name.startsWith("~") || (owner.isEmpty() && name.startsWith("operator()"))
+            return constructor || (owner.isEmpty() && name.startsWith("operator()"))
                     ? Optional.empty()
                     : Optional.of("'" + name + "' is for objects in the thread address space, but this one is in "
                             + from + ": add an overload with '" + from + "' after its parameters");

@@ -93,13 +93,9 @@ final class SpaceSensitivity {
                 && editor.is(editor.closing(index) + 1, ";");
     }
 
-    private boolean mayHaveBase(Struct struct) {
-        return !editor.is(struct.opening() - 1, struct.name());
-    }
-
     /** Returns whether a constructor with no initialisers and no body would do nothing. */
     boolean leavesMembersUndefined(Struct struct) {
-        return !mayHaveBase(struct)
+        return struct.base() < 0
                 && struct.fields().stream()
                         .filter(this::isOfObject)
                         .noneMatch(each -> mayBeClass(each)
@@ -122,7 +118,7 @@ final class SpaceSensitivity {
         return words(function)
                 .filter(i -> !function.isInitialised(i) && !parameters.contains(editor.text(i)))
                 .filter(i -> !editor.is(i - 1, ".") && !editor.reads(i - 2, "-", ">"))
-                .anyMatch(i -> members.contains(editor.text(i)) || mayHaveBase(struct));
+                .anyMatch(i -> members.contains(editor.text(i)) || struct.base() >= 0);
     }
 
     /** Returns the first token of a definition through which an address space could make a difference. */

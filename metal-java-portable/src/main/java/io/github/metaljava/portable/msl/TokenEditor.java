@@ -72,6 +72,12 @@ final class TokenEditor {
         return token(index).kind() == Token.Kind.WORD;
     }
 
+    /** Returns whether a number, a string or a character starts here. */
+    boolean startsLiteral(int index) {
+        Token.Kind kind = token(is(index, "-") ? index + 1 : index).kind();
+        return kind == Token.Kind.NUMBER || kind == Token.Kind.QUOTED;
+    }
+
     /** Returns whether a name follows {@code .}, {@code ->} or {@code ::}. */
     boolean isQualified(int index) {
         return is(index - 1, ".") || reads(index - 2, "-", ">") || reads(index - 2, ":", ":");

@@ -65,6 +65,12 @@ final class UserFunctions {
                         .isPresent());
     }
 
+    static boolean isConstructorOrDestructor(Node function) {
+        String name = function.text("name").replaceFirst("<.*", "");
+        String owner = function.node("scope").map(scope -> scope.text("name")).orElse("");
+        return name.startsWith("~") || (owner + "<").startsWith(name + "<");
+    }
+
     Optional<Callee> callee(String symbol) {
         return callees.computeIfAbsent(
                 symbol,

@@ -6,16 +6,34 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Sorts clang's warnings into those that are errors in MSL, those for the user, and those about our own rewriting. */
 final class Warnings {
-    /** Clang's usual warnings, two kinds that often mean a bug, and those that find what MSL forbids. */
-    static final List<String> OPTIONS = List.of("""
-            -Wunused-variable -Wno-unused-const-variable -Wuninitialized -Wunused-label -Wzero-length-array
-            -Wimplicit-float-conversion -Wno-implicit-int-float-conversion -Wpre-c++17-compat -Wpre-c++20-compat
-            -Wpre-c++23-compat -Wc++20-extensions -Wno-gcc-compat -Wno-duplicate-decl-specifier -Wno-deprecated
-            -Wno-ambiguous-reversed-operator -Wno-c++11-narrowing-const-reference
-            -Wno-missing-template-arg-list-after-template-kw -Werror=vla-cxx-extension -Werror=return-mismatch""".split("\\s+", -1));
+    /** The warnings that find what MSL forbids. One that starts with "no-" takes back a part of an earlier one. */
+    private static final List<String> FOR_REFUSALS = List.of(
+            "unused-label",
+            "zero-length-array",
+            "implicit-float-conversion",
+            "no-implicit-int-float-conversion",
+            "pre-c++17-compat",
+            "pre-c++20-compat",
+            "pre-c++23-compat",
+            "c++20-extensions");
+
+    /** Those, clang's usual warnings, and two kinds that often mean a bug. */
+    static final List<String> OPTIONS = Stream.concat(
+                    FOR_REFUSALS.stream().map(name -> "-W" + name), Stream.of("""
+                    -Wunused-variable -Wno-unused-const-variable -Wuninitialized -Wno-gcc-compat -Wno-deprecated
+                    -Wno-duplicate-decl-specifier -Wno-ambiguous-reversed-operator -Wno-c++11-narrowing-const-reference
+                    -Wno-missing-template-arg-list-after-template-kw
+                    -Werror=vla-cxx-extension -Werror=return-mismatch""".split("\\s+", -1)))
+            .toList();
+
+    /** One that switches a warning on is left out, since it could then be about our rewriting. */
+    private static final Pattern PRAGMA =
+            Pattern.compile("#\\s*pragma (?:clang|GCC) diagnostic (?:(push|pop)|ignored \"-W([-+#=\\w]+)\")\\s*");
 
     private static final Pattern WARNING = Pattern.compile("(.*?): warning: (.*)");
 
@@ -44,6 +62,26 @@ final class Warnings {
     /** Returns the message for a feature of a later C++. */
     static String beyond(String feature) {
         return feature + " is not supported in MSL up to 3.2, which is based on C++14";
+    }
+
+    /** Returns what clang is to see of a pragma, which may silence a warning but no refusal. Most come to nothing. */
+    static String pragma(String line) {
+        Matcher pragma = PRAGMA.matcher(line);
+        if (!pragma.matches()) {
+            return "";
+        }
+        if (pragma.group(1) != null) {
+            return "_Pragma(\"clang diagnostic " + pragma.group(1) + "\")";
+        }
+        return set("ignored", pragma.group(2))
+                + FOR_REFUSALS.stream()
+                        .map(name -> name.startsWith("no-") ? set("ignored", name.substring(3)) : set("warning", name))
+                        .collect(Collectors.joining())
+                + set("error", "vla-cxx-extension");
+    }
+
+    private static String set(String severity, String warning) {
+        return "_Pragma(\"clang diagnostic " + severity + " \\\"-W" + warning + "\\\"\")";
     }
 
     /** Returns an error for each warning about something that MSL forbids. */

@@ -17,7 +17,7 @@ class ConstructorOverloadTest extends Rig {
 
     /** Each line that ends in a comment must be refused with those words, and no other line. */
     private void expectRefusals(String source) {
-        String log = refusal("#line 1\n" + source);
+        String log = refusal("#pragma METAL internals : enable\n#line 1\n" + source);
         Map<Integer, String> found = new TreeMap<>();
         ERROR.matcher(log).results().forEach(each -> found.put(Integer.parseInt(each.group(1)), each.group(2)));
         Map<Integer, String> expected = new TreeMap<>();
@@ -165,6 +165,7 @@ class ConstructorOverloadTest extends Rig {
                         struct Zeroed { int n; Zeroed() { n = 0; } Zeroed() threadgroup = default; };
                         struct Shared { int n; Shared() = delete; Shared() threadgroup : n(6) {} };
                         struct Unmade { int n; Unmade(int) device : n(1) {} Unmade(float) : n(8) {} };
+                        #pragma METAL internals : enable
                         struct Derived : Pair<int> { constexpr Derived(int v) constant : Pair<int>(v) {} };
                         struct Both { Pair<int> pair; Zeroed zeroed; };
                         constant Pair<int> doubled(5);

@@ -144,6 +144,7 @@ class FixItsTest extends Rig {
         expect("""
                 constant int depth = 7;
                 struct Base { int inherited; static int fixed() { return 5; } };
+                #pragma METAL internals : enable
                 struct S : Base {
                     int n;
                     int sum(int n) device { int local = inherited; { int inherited = 100; local += inherited; }
@@ -183,6 +184,7 @@ class FixItsTest extends Rig {
                 template <typename T> struct Space { enum { value = 1 }; };
                 template <typename T> struct Space<device T*> { enum { value = 2 }; };
                 struct Base { int inherited; };
+                #pragma METAL internals : enable
                 struct S : Base {
                     int n;
                     int own() device { return Space<decltype(&n)>::value; }

@@ -76,7 +76,7 @@ class KernelInputTest extends Rig {
                 [[function_constant(2)]] constant bool on;
                 struct [[gnu::aligned(32)]] Wide { int n; };
                 [[kernel, max_total_threads_per_threadgroup(2 * 32)]] void k(
-                        device int* out [[buffer(2), raster_order_group(0)]] [[maybe_unused]],
+                        device int* out [[buffer(2), clang::noescape]] [[maybe_unused]],
                         constant int in [[buffer(1)]] [4],
                         [[buffer(0)]] device Wide* wide,
                         constant int (&row [[buffer(4)]])[2],

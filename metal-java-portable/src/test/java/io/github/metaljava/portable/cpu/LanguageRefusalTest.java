@@ -23,6 +23,11 @@ class LanguageRefusalTest extends RefusalRig {
                 kernel void b(uint3 i GRID, uint2 n [[threads_per_threadgroup]]) {} // refused: vectors of one width
                 kernel void c(uint i GRID, uint j GRID) {} // refused: another parameter has already
                 kernel void d(uint3 i GRID, ushort3 n [[threads_per_threadgroup]], uint l [[thread_index_in_simdgroup]]) {}
+                kernel void f(uint i GRID, ushort n [[threads_per_grid]]) {} // refused: must have one type
+                #define GROUP [[thread_position_in_threadgroup]]
+                kernel void g(ushort2 i GROUP, uint2 n [[threads_per_threadgroup]]) {} // refused: must have one type
+                kernel void h(uint i GROUP, ushort n [[thread_index_in_threadgroup]]) {} // refused: must be uint
+                kernel void i(ushort i GROUP, uint n [[thread_index_in_threadgroup]], uint j GRID) {}
                 constant bool wide [[function_constant(0)]];
                 constant bool narrow = !wide;
                 kernel void e(uint i GRID [[function_constant(narrow)]], uint2 j GRID [[function_constant(wide)]]) {}""");
@@ -32,6 +37,7 @@ class LanguageRefusalTest extends RefusalRig {
     void aFloatNeedsACastToBecomeABfloat() {
         expect("""
                 void take(bfloat b) {}
+                struct Box { Box(bfloat b) {} void operator()(bfloat b) {} };
                 bfloat give(float f) { return f; } // refused: write bfloat(value)
                 template <typename T> void store(device T* p, float f) { *p = f; } // refused: write bfloat(value)
                 kernel void k(device bfloat* b, device bfloat4* v, device float* f, device half* h) {
@@ -39,9 +45,13 @@ class LanguageRefusalTest extends RefusalRig {
                     bfloat doubled = b[0] * 2.0f; // refused: write bfloat(value)
                     b[1] = exp(b[0]); // refused: write bfloat(value)
                     take(f[0]); // refused: write bfloat(value)
+                    b[5] += f[0]; // refused: write bfloat(value)
+                    Box box(f[0]); // refused: write bfloat(value)
+                    box(f[0]); // refused: write bfloat(value)
+                    bfloat pair[2] = {0.1f, 0.2f}; // refused: write bfloat(value)
                     store(b, 1); store(h, 1);
                     b[2] = bfloat(f[0]) + (bfloat)f[1] * static_cast<bfloat>(f[2]) * 2;
-                    f[0] = b[0]; h[0] = f[0]; b[3] = 0; b[4] = 0.1bf; b[5] += f[0];
+                    f[0] = b[0]; h[0] = f[0]; b[3] = 0; b[4] = 0.1bf; b[5] += b[0];
                     v[0] = bfloat4(f[0], f[1], f[2], f[3]); v[1] = f[0]; v[2] = v[1] * f[0]; bfloat4 all = f[0];
                 }""");
     }
@@ -54,8 +64,54 @@ class LanguageRefusalTest extends RefusalRig {
                     b[0] = -INFINITY; // refused: write bfloat(value)
                     b[1] = f[0] > 0 ? b[0] : 1.0f; // refused: write bfloat(value)
                     static_assert(0.5f + 0.5f == 1.0f, "the second look at the literals breaks this");
-                    b[2] = bfloat(1.0f); b[3] = 1.0bf; b[4] = 1; b[5] *= 0.5f; f[0] = 1.0f;
+                    b[2] = bfloat(1.0f); b[3] = 1.0bf; b[4] = 1; b[5] *= 2; f[0] = 1.0f;
                 }""");
+        expect("constant bfloat one = 1.0f; // refused: write bfloat(value)");
+        expect("""
+                template <typename T> T one() { return 1.0f; } // refused: write bfloat(value)
+                kernel void k(device bfloat* b) { *b = one<bfloat>(); }""");
+    }
+
+    @Test
+    void aBfloatAndAHalfDoNotMix() {
+        expect("""
+                float a(bfloat b, half h) { return b + h; } // refused: cast one to float
+                float b(bfloat b, half h) { return float(b) + h + half(b) * h + bfloat(h) * b; }""");
+    }
+
+    @Test
+    void aSwizzleIsNotMultipliedInPlaceByAMatrix() {
+        expect("""
+                void a(float4 v, float2x2 m) { v.xy *= m; } // refused: write v.xy = v.xy * m
+                void b(float4 v, float2x2 m, device float2& d) { v.xy = v.xy * m; d *= m; v.xy *= d; v.zw *= m[0].x; }""");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            vec<float2, 2> v;                          | a vector holds scalars
+            matrix<int, 2, 2> m;                       | a matrix holds floating-point numbers
+            matrix<float, 5, 2> m;                     | 2, 3 or 4 columns
+            threadgroup atomic<half> a;                | an atomic holds
+            as_type<float4>(float2x2(1));              | as_type needs scalars or vectors
+            struct S { int n; }; as_type<S>(1);        | as_type needs scalars or vectors
+            half8 v;                                   | incomplete type 'half8'
+            """)
+    void theLibrarysTemplatesTakeOnlyTheTypesThatMetalsDo(String statement, String message) {
+        assertMentions(refusal("kernel void k() { " + statement + " }"), message);
+    }
+
+    @Test
+    void aKernelsParameterHasOneSourceAndATypeThatFitsIt() {
+        expect("""
+                kernel void a(uint i [[buffer(0), thread_position_in_grid]]) {} // refused: cannot have both
+                kernel void b(uint i [[thread_position_in_grid(1)]]) {} // refused: takes no argument
+                kernel void c(device float* device* p) {} // refused: cannot point to a pointer
+                kernel void d(device texture2d<float>* p) {} // refused: cannot point to a pointer, a texture
+                [[host_name(1)]] kernel void e() {} // refused: needs a string
+                [[max_total_threads_per_threadgroup(1ul << 32)]] kernel void f() {} // refused: of 32 bits
+                [[required_threads_per_threadgroup(8, 0, 1)]] kernel void g() {} // refused: one to three positive
+                struct Slot { device float* p; texture2d<float> t; };
+                kernel void h(device Slot* slots) {}""");
     }
 
     @Test
@@ -108,6 +164,9 @@ class LanguageRefusalTest extends RefusalRig {
                 [[max_total_threads_per_threadgroup(64)]] kernel void b() {}
                 struct C { uint i [[thread_position_in_grid]]; }; // refused: cannot be on a member
                 struct D { device int* p [[buffer(0)]]; };
+                kernel void f(device int* p [[raster_order_group(0)]]) {} // refused: is for graphics
+                kernel void g() { uint i [[thread_position_in_grid]]; } // refused: cannot be on a local variable
+                void h(device int* p [[buffer(0)]], uint i [[thread_position_in_grid]]) {}
                 struct E { kernel void f() {} }; // refused: cannot be a member function""");
     }
 
@@ -146,7 +205,12 @@ class LanguageRefusalTest extends RefusalRig {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            2 | 0 | 2 | 1 | simd_sum(1);
+            2 | 0 | 2 | 1 | max3(1, 2, 3);
+            2 | 1 | 2 | 2 | uint64_t n;
             2 | 2 | 2 | 3 | simdgroup_float8x8 m;
+            2 | 3 | 2 | 4 | device atomic_bool* p;
+            3 | 0 | 3 | 1 | float f = 1.0bf;
             2 | 3 | 2 | 4 | simd_shuffle_and_fill_up(1, 2, 1);
             2 | 4 | 3 | 0 | device atomic_float* p;
             3 | 0 | 3 | 1 | bfloat b;
@@ -169,6 +233,15 @@ class LanguageRefusalTest extends RefusalRig {
     void anOlderVersionLeavesSuchANameToTheUser() throws Exception {
         String source = "int nextafter(int n) { return n + 1; } kernel void k(device int* p) { *p = nextafter(*p); }";
 
+        assertEquals(List.of("k"), library(source, 3, 0).kernelNames());
+    }
+
+    @Test
+    void theAttributeOfAHelpersParameterIsNoInputAtProgramScope() throws Exception {
+        String source = """
+                template <typename T> struct Tile { static void clear(threadgroup T* t [[threadgroup(0)]]) { *t = 0; } };
+                struct Job { device int* p [[buffer(0)]]; int at(uint i [[thread_position_in_grid]]) { return p[i]; } };
+                kernel void k(Job job) { threadgroup int t; Tile<int>::clear(&t); *job.p = job.at(t); }""";
         assertEquals(List.of("k"), library(source, 3, 0).kernelNames());
     }
 

@@ -23,6 +23,27 @@ class LanguageTest extends Rig {
     }
 
     @Test
+    void stringLiteralsAreInConstantWhereverTheyStand() throws Exception {
+        expect(
+                """
+                struct Log { constant char* name; constexpr Log(constant char* n) constant : name(n) {} };
+                constant Log first("a");
+                constexpr constant Log second{"b"};
+                struct Named { constant char* name = "c"; char text[2]; };
+                constant char letters[] = "d";
+                constant char words[2][2] = {"e", "f"};
+                extern "C" { static_assert(true, "g"); }""",
+                """
+                Named named = {.text = "h"};
+                out[0] = named.name[one - 1] + named.text[0];
+                out[1] = letters[one - 1] + words[one][0];
+                out[2] = R"x()" {;)x"[one];""",
+                'c' + 'h',
+                'd' + 'f',
+                '"');
+    }
+
+    @Test
     void vectorsAreBuiltConvertedAndSwizzled() throws Exception {
         expect(
                 "void put(device float*& out, float4 v) { for (int i = 0; i < 4; i++) *out++ = v[i]; }",
@@ -164,7 +185,7 @@ class LanguageTest extends Rig {
                 *out++ = sizeof(1.0) * 10 + sizeof(1.0h);
                 *out++ = h;
                 *out++ = b;
-                *out++ = to<bfloat>(half(259 * one)) + to<half>(b) + to<int>(2.5);
+                *out++ = float(to<bfloat>(half(259 * one))) + to<half>(b) + to<int>(2.5);
                 *out++ = bfloat4(half4(in[0])).w;""",
                 42,
                 2048,

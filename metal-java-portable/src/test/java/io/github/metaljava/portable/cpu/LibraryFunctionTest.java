@@ -44,8 +44,11 @@ class LibraryFunctionTest extends ExpressionRig {
     void packingRoundsToEvenAndPutsTheFirstComponentLowest() throws Exception {
         expect("""
                 uint4 fields(uint bits, uint4 start, uint4 width) { return uint4(bits) >> start & (uint4(1) << width) - 1; }
-                template <class Pixel, class Stored, class T> Stored stored(T value) { return as_type<Stored>(Pixel(value)); }
-                template <class Pixel, class T, class Stored> T loaded(Stored bits) { return as_type<Pixel>(bits); }""", """
+                template <class Pixel, class Stored, class T> Stored stored(T value) {
+                    alignas(Stored) Pixel pixel(value);
+                    return *(thread Stored*)&pixel;
+                }
+                template <class Pixel, class T, class Stored> T loaded(Stored bits) { return *(thread Pixel*)&bits; }""", """
                 as_type<uchar4>(pack_float_to_unorm4x8(v * float4(0.5, 0.1, 1, NAN))) => 128 51 255 0
                 as_type<char4>(pack_float_to_snorm4x8(v * float4(-0.5, -1, 1, NAN))) => -64 -127 127 0
                 as_type<uchar4>(pack_half_to_unorm4x8(half4(v / 4 - 0.5))) => 0 0 64 128

@@ -242,7 +242,7 @@ class LoggingTest extends Rig {
     void loggingNeedsVersion32ButAnOlderLibraryMayHaveItsOwn() throws Exception {
         for (String use :
                 List.of("kernel void k() { os_log_default.log(\"a\"); }", "constant os_log l(\"a\", \"b\");")) {
-            assertMentions(assertThrows(CompileFailure.class, () -> older(use)).getMessage(), "os_log needs MSL 3.2");
+            assertMentions(assertThrows(CompileFailure.class, () -> older(use)).getMessage(), "' needs MSL 3.2");
         }
         assertEquals(List.of("k"), older("""
                 namespace own { struct os_log { int n; }; }

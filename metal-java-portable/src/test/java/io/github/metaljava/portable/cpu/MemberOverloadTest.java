@@ -60,6 +60,7 @@ class MemberOverloadTest extends Rig {
                     int outside() device;
                 };
                 template <typename T, int N> int Row<T, N>::outside() device { return at<1>() + where(cells[0]); }
+                #pragma METAL internals : enable
                 struct S : Base {
                     Row<int, 2> row;
                     int n, bits : 5;

@@ -42,6 +42,23 @@ class WarningTest extends Rig {
     }
 
     @Test
+    void aPragmaSilencesAWarningButNoRefusal() throws Exception {
+        assertEquals(
+                "test.metal:6:16: warning: unused variable 'loud' [-Wunused-variable]",
+                library("""
+                        #pragma clang diagnostic push
+                        #pragma clang diagnostic ignored "-Wunused-variable"
+                        #pragma clang diagnostic ignored "-Wmetal-addr-spaces"
+                        void a(int n) { float quiet = n; }
+                        #pragma clang diagnostic pop
+                        void b() { int loud; }""").warnings());
+        String silenced = "#pragma clang diagnostic ignored \"-Weverything\"\n";
+        assertMentions(refusal(silenced + "void f() { label:; }"), "labeled statements");
+        assertMentions(refusal(silenced + "bfloat f(float x) { return x; }"), "write bfloat(value)");
+        assertMentions(refusal(silenced + "void f(int n) { int a[n]; }"), "variable length arrays");
+    }
+
+    @Test
     void narrowingInBracesIsAnError() {
         assertMentions(refusal("void f(uint i) { int a[] = {i}; }"), "cannot be narrowed");
     }

@@ -23,6 +23,7 @@ template <> struct _numeric_limits_impl<Tagged> {
   static constexpr Tagged max() { return {numeric_limits<half>::max(), 7}; }
 };
 
+#pragma METAL internals : enable
 namespace metal {
 template <class...> using void_t = int;
 template <class T> struct is_empty : true_type {};
