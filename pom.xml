@@ -37,13 +37,13 @@
   </issueManagement>
 
   <modules>
-    <!-- First, since the Javadoc of a release takes it from its folder and not as a dependency. -->
     <module>build-tools/doclet</module>
     <module>metal-java-api</module>
     <module>metal-java-native</module>
     <module>metal-java-portable</module>
     <module>metal-java-junit</module>
     <module>metal-java-cli</module>
+    <module>metal-java-maven-plugin</module>
     <module>testing/conformance</module>
     <module>testing/stand-in</module>
     <module>samples</module>
@@ -57,12 +57,18 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The date of every entry in a jar, so that the same source gives the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- LlvmArchive names the same version: the compiler reads this release's textual IR. -->
+    <llvm.version>20.1.7-1.5.12</llvm.version>
     <!-- The git revision whose public API the profile "compatibility" holds this one to. -->
     <api.baseline>0c35d9a87ac63451ab1077bf61622be3c0d5f857</api.baseline>
-    <!-- A module with a public API sets this to false, and so gets Javadoc and that comparison. -->
+    <!-- A module with a public API sets this to false, names itself in api.module, and gets Javadoc and that comparison. -->
     <exports.nothing>true</exports.nothing>
+    <!-- Central wants a Javadoc jar also of a module that has no API. -->
+    <javadoc.folder>src/main/javadoc-note</javadoc.folder>
     <!-- A module that stays out of a release sets this to true. -->
     <unpublished>false</unpublished>
+    <!-- When the sources and the Javadoc are packed: as late as possible, so that other builds do not wait for them. -->
+    <documentation.phase>install</documentation.phase>
     <!-- A model whose licence is unconfirmed, so a clone lacks it. The tests that run it are skipped without it. -->
     <stories.dir>${maven.multiModuleProjectDirectory}/../shared/data/stories260K</stories.dir>
     <!-- The options of a test JVM. Most end before the optimising compiler would repay its time. -->
@@ -153,6 +159,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -216,25 +234,6 @@
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
             </archive>
-          </configuration>
-        </plugin>
-        <plugin>
-          <artifactId>maven-javadoc-plugin</artifactId>
-          <version>3.12.0</version>
-          <configuration>
-            <!-- A build of only some modules must name the doclet among them. -->
-            <doclet>io.github.metaljava.doclet.MetalDoclet</doclet>
-            <docletPath>${maven.multiModuleProjectDirectory}/build-tools/doclet/target/classes</docletPath>
-            <additionalOptions>
-              <option>--metal-header '${maven.multiModuleProjectDirectory}/metal-java-native/src/main/c/metal.h'</option>
-              <!-- The plugin passes the source as a patch, in which Javadoc does not look for snippet-files. -->
-              <option>--snippet-path '${project.basedir}/src/main/java/${api.package.folder}/snippet-files'</option>
-              <option>-Werror</option>
-            </additionalOptions>
-            <doclint>all</doclint>
-            <notimestamp>true</notimestamp>
-            <excludePackageNames>io.github.metaljava.internal.*</excludePackageNames>
-            <bottom>metal-java is licensed under Apache-2.0.</bottom>
           </configuration>
         </plugin>
         <plugin>
@@ -313,6 +312,101 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <id>attach-sources</id>
+            <phase>${documentation.phase}</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <skipSource>${unpublished}</skipSource>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The Javadoc plugin would read module-info.class with the JDK that runs Maven, which may be too old for it. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>javadoc</id>
+            <phase>${documentation.phase}</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${exports.nothing}</skip>
+              <executable>javadoc</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>-J-XX:TieredStopAtLevel=1</argument>
+                <argument>-J-Duser.language=en</argument>
+                <argument>-docletpath</argument>
+                <argument>${maven.multiModuleProjectDirectory}/build-tools/doclet/target/classes</argument>
+                <argument>-doclet</argument>
+                <argument>io.github.metaljava.doclet.MetalDoclet</argument>
+                <argument>--metal-header</argument>
+                <argument>${maven.multiModuleProjectDirectory}/metal-java-native/src/main/c/metal.h</argument>
+                <argument>--module-path</argument>
+                <classpath/>
+                <argument>--source-path=src/main/java</argument>
+                <argument>--module=${api.module}</argument>
+                <argument>-Xdoclint:all</argument>
+                <argument>-Werror</argument>
+                <argument>-quiet</argument>
+                <argument>-notimestamp</argument>
+                <argument>-encoding</argument>
+                <argument>UTF-8</argument>
+                <argument>-windowtitle</argument>
+                <argument>${project.name} ${project.version}</argument>
+                <argument>-bottom</argument>
+                <argument>metal-java is licensed under Apache-2.0.</argument>
+                <argument>-d</argument>
+                <argument>${javadoc.folder}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>attach-javadoc</id>
+            <phase>${documentation.phase}</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${javadoc.folder}</classesDirectory>
+              <classifier>javadoc</classifier>
+              <skipIfEmpty>true</skipIfEmpty>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The default execution would come first in its phase, before those three. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-with-documentation</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -327,18 +421,6 @@
         </file>
       </activation>
       <build>
-        <resources>
-          <resource>
-            <directory>src/main/resources</directory>
-          </resource>
-          <resource>
-            <directory>${maven.multiModuleProjectDirectory}</directory>
-            <includes>
-              <include>LICENSE</include>
-            </includes>
-            <targetPath>META-INF</targetPath>
-          </resource>
-        </resources>
         <plugins>
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
@@ -493,63 +575,16 @@
         </plugins>
       </build>
     </profile>
-    <!-- Sources, Javadoc, signatures and the bundle for Maven Central. See docs/contributing/releasing.md. -->
+    <!-- Signatures and the bundle for Maven Central. See docs/contributing/releasing.md. -->
     <profile>
       <id>release</id>
       <properties>
         <!-- Nothing leaves the machine without -DskipUpload=false. -->
         <skipUpload>true</skipUpload>
+        <documentation.phase>verify</documentation.phase>
       </properties>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
-            <executions>
-              <execution>
-                <id>attach-sources</id>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-                <configuration>
-                  <skipSource>${unpublished}</skipSource>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>attach-javadoc</id>
-                <!-- Later, it could meet the jar without its module descriptor. -->
-                <phase>prepare-package</phase>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-                <configuration>
-                  <skip>${exports.nothing}</skip>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <!-- Central wants a Javadoc jar also of a module that has no API. -->
-          <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>attach-javadoc-note</id>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-                <configuration>
-                  <classesDirectory>src/main/javadoc-note</classesDirectory>
-                  <classifier>javadoc</classifier>
-                  <skipIfEmpty>true</skipIfEmpty>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <artifactId>maven-gpg-plugin</artifactId>
             <version>3.2.8</version>

@@ -18,7 +18,8 @@
     <!-- Error Prone knows neither our tags nor snippets in files. The doclet checks both. -->
     <errorprone.options>-Xep:InvalidBlockTag:OFF -Xep:InvalidInlineTag:OFF -Xep:InvalidSnippet:OFF</errorprone.options>
     <exports.nothing>false</exports.nothing>
-    <api.package.folder>io/github/metaljava</api.package.folder>
+    <api.module>io.github.metaljava</api.module>
+    <javadoc.folder>target/apidocs</javadoc.folder>
   </properties>
 
   <dependencies>
@@ -29,4 +30,20 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <!-- Only so that a build of some modules includes the doclet. This plugin runs just when Javadoc does. -->
+        <dependencies>
+          <dependency>
+            <groupId>io.github.metaljava</groupId>
+            <artifactId>metal-java-doclet</artifactId>
+            <version>${project.version}</version>
+          </dependency>
+        </dependencies>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -10,10 +10,11 @@
   </parent>
 
   <artifactId>metal-java-cli</artifactId>
+  <name>metal-java-cli</name>
   <description>The metal-java command. Its classes are no API</description>
 
   <properties>
-    <unpublished>true</unpublished>
+    <clang>../../../../../org/bytedeco/llvm/${llvm.version}/llvm-${llvm.version}</clang>
   </properties>
 
   <dependencies>
@@ -47,4 +48,35 @@
       <artifactId>junit-platform-launcher</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <archive>
+                <!-- "java -jar" works where the jar lies in a local Maven repository, among its dependencies. -->
+                <manifest>
+                  <mainClass>io.github.metaljava.cli.Main</mainClass>
+                  <addClasspath>true</addClasspath>
+                  <classpathLayoutType>repository</classpathLayoutType>
+                  <classpathPrefix>../../../../../</classpathPrefix>
+                </manifest>
+                <manifestEntries>
+                  <!-- Java skips the jars that are missing. -->
+                  <Class-Path>${clang}-linux-x86_64.jar ${clang}-linux-arm64.jar ${clang}-macosx-x86_64.jar ${clang}-macosx-arm64.jar</Class-Path>
+                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  <!-- JBang picks its JDK by this. -->
+                  <Build-Jdk>${maven.compiler.release}</Build-Jdk>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -17,7 +17,8 @@
     <!-- Error Prone does not know snippets in files. The doclet checks them. -->
     <errorprone.options>-Xep:InvalidSnippet:OFF</errorprone.options>
     <exports.nothing>false</exports.nothing>
-    <api.package.folder>io/github/metaljava/junit</api.package.folder>
+    <api.module>io.github.metaljava.junit</api.module>
+    <javadoc.folder>target/apidocs</javadoc.folder>
   </properties>
 
   <dependencies>

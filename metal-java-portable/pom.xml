@@ -13,11 +13,6 @@
   <name>metal-java-portable</name>
   <description>An MSL compiler, a CPU device and an NVIDIA device, for checking kernels and for running them without an Apple GPU</description>
 
-  <properties>
-    <!-- LlvmArchive names the same version: the compiler reads this release's textual IR. -->
-    <llvm.version>20.1.7-1.5.12</llvm.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.github.metaljava</groupId>

@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>metal-java-conformance</artifactId>
-  <description>One suite on the public API, for every device</description>
+  <name>metal-java-conformance</name>
+  <description>One suite on the public API, for every device. The command line's selftest runs it</description>
 
   <properties>
     <!-- Typed interfaces are checked by the names of their parameters too. -->
     <maven.compiler.parameters>true</maven.compiler.parameters>
-    <unpublished>true</unpublished>
   </properties>
 
   <dependencies>

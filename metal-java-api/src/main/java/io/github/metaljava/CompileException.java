@@ -5,6 +5,7 @@ import io.github.metaljava.internal.archive.ReproducerFolder;
 import io.github.metaljava.internal.compile.FailedCompile;
 import io.github.metaljava.internal.source.CompilerLog;
 import io.github.metaljava.internal.source.Hints;
+import io.github.metaljava.internal.spi.CommandLineAdvice;
 import io.github.metaljava.internal.spi.CompileFailure;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -24,7 +25,8 @@ public final class CompileException extends MetalException {
     private static final long serialVersionUID = 1;
 
     private static final String NEXT_STEPS =
-            "If it fails again, run with -Dmetal.reproducers=FOLDER to save a reproducer. Then 'metal-java reduce FILE' finds the lines to rewrite, and to report to the compiler's maker.";
+            "If it fails again, run with -Dmetal.reproducers=FOLDER to save a reproducer. Then 'metal-java reduce FILE' finds the lines to rewrite, and to report to the compiler's maker. "
+                    + CommandLineAdvice.HOW_TO_RUN;
 
     /** The entries of the compiler's log. */
     private final CompileDiagnostic[] diagnostics;

@@ -3,6 +3,7 @@ package io.github.metaljava.portable.aot;
 import io.github.metaljava.internal.msl.ConstantValue;
 import io.github.metaljava.internal.msl.FunctionConstant;
 import io.github.metaljava.internal.spi.BackendFailure;
+import io.github.metaljava.internal.spi.CommandLineAdvice;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.portable.ptx.Program;
@@ -65,7 +66,7 @@ public final class AotLoader {
                     Culprit.COMPILER,
                     missing
                             + ", and there is no compiler. Put the output of 'metal-java precompile' on the class path, or"
-                            + " provide the compiler: " + e.getMessage());
+                            + " provide the compiler: " + e.getMessage() + "\n" + CommandLineAdvice.HOW_TO_RUN);
         }
     }
 
