@@ -174,9 +174,12 @@ public final class CompileOptions {
         return new CompileOptions(language, mathMode, macros, includeFolders, checks, timeLimit, true);
     }
 
-    CompileSettings settings() {
-        CompileRequest.Checks level = checks == null ? KernelChecks.configured() : checks.forBackend;
-        return new CompileSettings(language, mathMode.forBackend, level, macros, includeFolders);
+    CompileSettings settings(OpenDevice device) {
+        return new CompileSettings(language, mathMode.forBackend, checks(device), macros, includeFolders);
+    }
+
+    CompileRequest.Checks checks(OpenDevice device) {
+        return checks == null ? KernelChecks.configured(device.context.defaultChecks) : checks.forBackend;
     }
 
     CompileWatchdog watchdog(OpenDevice device) {

@@ -4,6 +4,7 @@ import io.github.metaljava.internal.archive.Reproducer;
 import io.github.metaljava.internal.layout.Layout;
 import io.github.metaljava.internal.lifetime.Leak;
 import io.github.metaljava.internal.msl.FunctionConstant;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.TextureShape;
 import io.github.metaljava.internal.tools.Internals;
 import java.util.List;
@@ -34,6 +35,11 @@ final class CoreInternals implements Internals {
     @Override
     public void trackLeaks(Device device) {
         device.context.registry.track();
+    }
+
+    @Override
+    public void checkThoroughly(Device device) {
+        device.context.defaultChecks = Checks.THOROUGH;
     }
 
     @Override

@@ -180,7 +180,7 @@ public final class Device extends Allocator implements AutoCloseable {
      * Does what {@link #load(Path)} does, with a time limit or isolation for the file and its pipelines.
      *
      * @param metallib the file
-     * @param options of which only those two count
+     * @param options of which only those three count
      * @return its kernels
      * @metal {@link #load(Path)}
      * @rule {@link #load(Path)} helper-unavailable
@@ -205,10 +205,10 @@ public final class Device extends Allocator implements AutoCloseable {
     }
 
     /**
-     * Does what {@link #load(byte[])} does, with a time limit or isolation for the library and its pipelines.
+     * Does what {@link #load(byte[])} does, with checks, a time limit or isolation for the library and its pipelines.
      *
      * @param metallib the bytes, which are copied
-     * @param options of which only those two count
+     * @param options of which only those three count
      * @return its kernels
      * @metal {@link #load(Path)}
      * @rule {@link #load(Path)} helper-unavailable
@@ -235,10 +235,10 @@ public final class Device extends Allocator implements AutoCloseable {
     }
 
     /**
-     * Does what {@link #loadResource(URL)} does, with a time limit or isolation for the library and its pipelines.
+     * Does what {@link #loadResource(URL)} does, with checks, a time limit or isolation for the library and its pipelines.
      *
      * @param resource what {@link Class#getResource} returned
-     * @param options of which only those two count
+     * @param options of which only those three count
      * @return its kernels
      * @metal {@link #load(Path)}
      * @rule {@link #load(Path)} helper-unavailable
@@ -470,7 +470,7 @@ public final class Device extends Allocator implements AutoCloseable {
     private Library compile(SourceFile file, CompileOptions options) {
         try {
             return new Library(Compilation.run(
-                    device, file, Objects.requireNonNull(options, "options").settings(), options.watchdog(device)));
+                    device, file, Objects.requireNonNull(options, "options").settings(device), options.watchdog(device)));
         } catch (FailedCompile e) {
             throw CompileException.of(e);
         }
@@ -482,7 +482,7 @@ public final class Device extends Allocator implements AutoCloseable {
                     device,
                     name,
                     origin,
-                    Objects.requireNonNull(options, "options").watchdog(device)));
+ Objects.requireNonNull(options, "options").checks(device), options.watchdog(device)));
         } catch (FailedCompile e) {
             throw CompileException.of(e);
         }

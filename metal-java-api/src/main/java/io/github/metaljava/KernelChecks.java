@@ -5,7 +5,7 @@ import io.github.metaljava.internal.spi.CompileRequest.Checks;
 
 /**
  * What the CPU device looks for while a kernel runs. A GPU looks for nothing, whichever is chosen. The system property
- * {@code metal.checks} sets the default to {@code none}, {@code standard} or {@code thorough}.
+ * {@code metal.checks} sets the default to {@code none}, {@code bounds}, {@code standard} or {@code thorough}.
  *
  * @see CompileOptions#withChecks
  */
@@ -13,10 +13,19 @@ public final class KernelChecks {
     /** Nothing. A kernel that strays outside its memory can then damage or crash the JVM. */
     public static final KernelChecks NONE = new KernelChecks(Checks.NONE);
 
-    /** Accesses out of bounds, writes to read-only memory, and barriers that only part of a group reaches. */
+    /**
+     * Accesses out of bounds, writes to read-only memory, and barriers that only part of a group reaches. Choose this for
+     * a kernel that races on purpose.
+     */
+    public static final KernelChecks BOUNDS = new KernelChecks(Checks.BOUNDS);
+
+    /**
+     * Also races, undefined values and misaligned accesses, in the first and last threadgroups of a pipeline's first
+     * dispatches. This is the default.
+     */
     public static final KernelChecks STANDARD = new KernelChecks(Checks.STANDARD);
 
-    /** Also races on threadgroup memory, and reads of threadgroup memory that nothing wrote. This is slower. */
+    /** All of those in every thread, and a 32-bit index that wraps around in a buffer above 4 GiB. This is slower. */
     public static final KernelChecks THOROUGH = new KernelChecks(Checks.THOROUGH);
 
     final Checks forBackend;
@@ -26,9 +35,9 @@ public final class KernelChecks {
     }
 
     /** {@return the level that the system property asks for} */
-    static Checks configured() {
+    static Checks configured(Checks otherwise) {
         try {
-            return Checks.configured();
+            return Checks.configured(otherwise);
         } catch (IllegalArgumentException e) {
             throw RuleId.COMPILE_OPTION_INVALID.broken(String.valueOf(e.getMessage()));
         }

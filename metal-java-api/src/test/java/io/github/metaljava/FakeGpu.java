@@ -301,7 +301,7 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
     }
 
     @Override
-    public BackendLibrary load(byte[] metallib) {
+    public BackendLibrary load(byte[] metallib, CompileRequest.Checks checks) {
         return this;
     }
 

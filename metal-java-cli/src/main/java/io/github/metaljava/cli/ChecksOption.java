@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 final class ChecksOption {
     @Option(
             names = "--thorough",
-            description = "On the CPU device, also look for races and for reads of unwritten threadgroup memory.")
+            description = "On the CPU device, look for races and undefined values in every thread.")
     boolean thorough;
 
     /** A replay is never unchecked, whatever the file or a property says. */

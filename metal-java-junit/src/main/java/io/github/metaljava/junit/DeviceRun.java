@@ -53,6 +53,12 @@ final class DeviceRun
         return List.of(this);
     }
 
+    static Device open(DeviceInfo info) {
+        Device opened = Metal.open(info.id());
+        Internals.get().checkThoroughly(opened);
+        return opened;
+    }
+
     /** A constructor gets no device, because nothing would close the device if the constructor threw. */
     static boolean takesDevice(ParameterContext parameter) {
         return parameter.getParameter().getType() == Device.class
@@ -73,7 +79,7 @@ final class DeviceRun
     @Override
     public synchronized Device resolveParameter(ParameterContext parameter, ExtensionContext context) {
         if (device == null) {
-            device = Metal.open(info.id());
+            device = open(info);
             if (settings.failOnLeak()) {
                 Internals.get().trackLeaks(device);
             }

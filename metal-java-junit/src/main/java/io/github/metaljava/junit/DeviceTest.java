@@ -16,6 +16,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * <p>A {@link Device} parameter gets a new handle, which is closed after the test. The test's {@code @BeforeEach} and
  * {@code @AfterEach} methods can take the same handle. In a {@link DeviceClass} it gets the handle of the class instead.
  *
+ * <p>On the CPU device its kernels get the {@linkplain io.github.metaljava.KernelChecks#THOROUGH thorough checks}, unless
+ * their options or {@code -Dmetal.checks} name another level.
+ *
  * <p>With no device at all the test fails, so that a broken setup does not pass for a green build. JUnit's configuration
  * parameter {@code metal.skipWithoutDevice=true}, which may be a system property, skips it instead.
  *

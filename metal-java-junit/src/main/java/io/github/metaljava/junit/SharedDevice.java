@@ -2,7 +2,6 @@ package io.github.metaljava.junit;
 
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceInfo;
-import io.github.metaljava.Metal;
 import io.github.metaljava.internal.tools.Internals;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
@@ -96,7 +95,7 @@ final class SharedDevice implements ParameterResolver, InvocationInterceptor {
         public void beforeClassTemplateInvocation(ExtensionContext context) {
             if (isOwn(context)) {
                 if (of(context).isEmpty()) {
-                    opened = Metal.open(info.id());
+                    opened = DeviceRun.open(info);
                     context.getStore(NAMESPACE).put(Device.class, opened);
                     Internals.get().trackLeaks(opened);
                 }

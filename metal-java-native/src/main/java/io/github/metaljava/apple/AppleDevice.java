@@ -53,7 +53,7 @@ final class AppleDevice implements BackendDevice {
     }
 
     @Override
-    public BackendLibrary load(byte[] metallib) throws CompileFailure {
+    public BackendLibrary load(byte[] metallib, CompileRequest.Checks checks) throws CompileFailure {
         return AutoreleasePool.call(() -> AppleLibrary.load(device, metallib));
     }
 

@@ -48,7 +48,11 @@ public final class CpuTable {
         Figure checked = heat.time("checked").dividedBy(1e3);
         table.add(() -> Row.of(work.title + ": C", c));
         table.add(work.title + ": unchecked", unchecked, unchecked.over(c), "x C", timesC);
-        table.add(work.title + ": checked", checked, checked.over(unchecked), "x unchecked", 2);
+        table.add(work.title + ": checked", checked, checked.over(unchecked), "x unchecked", 1.5);
+        Heat slow = heat(work, 1, "checked", "thorough");
+        Figure thorough = slow.time("thorough");
+        Figure cost = thorough.over(slow.time("checked"));
+        table.add(() -> Row.of(work.title + ": thorough", thorough.dividedBy(1e3), cost, "x checked"));
         addPocl(work, timesPocl);
         return unchecked.over(c);
     }

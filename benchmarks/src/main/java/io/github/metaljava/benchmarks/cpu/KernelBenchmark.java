@@ -7,7 +7,7 @@ import org.openjdk.jmh.annotations.Param;
 
 /**
  * The time of one kernel, from the call to its end, once its result has been found right. A contender is {@code c},
- * {@code unchecked}, {@code checked} or a method of PoCL.
+ * {@code unchecked}, {@code checked}, {@code thorough} or a method of PoCL.
  */
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters.
 public class KernelBenchmark extends TakingTurns {
@@ -27,6 +27,7 @@ public class KernelBenchmark extends TakingTurns {
             case "c" -> new InC(chosen);
             case "unchecked" -> new OnDevice(chosen, KernelChecks.NONE);
             case "checked" -> new OnDevice(chosen, KernelChecks.STANDARD);
+            case "thorough" -> new OnDevice(chosen, KernelChecks.THOROUGH);
             default -> new OnPocl(chosen, Path.of(pocl), way);
         };
         contender.run();

@@ -9,6 +9,7 @@ import io.github.metaljava.internal.metallib.MalformedMetallibException;
 import io.github.metaljava.internal.metallib.Metallib;
 import io.github.metaljava.internal.model.OpenDevice;
 import io.github.metaljava.internal.rules.LibraryRules;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,7 +24,7 @@ public final class Precompiled {
         InputStream open() throws IOException;
     }
 
-    public static LibraryHandle load(OpenDevice device, String name, Origin origin, CompileWatchdog watchdog)
+    public static LibraryHandle load(OpenDevice device, String name, Origin origin, Checks checks, CompileWatchdog watchdog)
             throws FailedCompile {
         Owner retained = device.retain();
         try (InputStream input = origin.open()) {
@@ -32,7 +33,7 @@ public final class Precompiled {
             device.context.require(DeviceFeature.PRECOMPILED_LIBRARIES, "Compile the source instead.");
             Program program = new Program.Binary(name, Blob.of(MemorySegment.ofArray(file.bytes())));
             return LibraryHandle.make(
-                    device, "load " + name, program, () -> WatchedLibrary.load(watchdog, file.bytes()));
+                    device, "load " + name, program, () -> WatchedLibrary.load(watchdog, file.bytes(), checks));
         } catch (MalformedMetallibException e) {
             throw RuleId.METALLIB_INVALID.broken("%s %s".formatted(name, e.getMessage()));
         } catch (IOException e) {

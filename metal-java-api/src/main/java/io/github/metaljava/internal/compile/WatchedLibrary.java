@@ -9,6 +9,7 @@ import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,11 +47,11 @@ final class WatchedLibrary implements BackendLibrary {
     }
 
     /** The caller must hold a use of the device. */
-    static BackendLibrary load(CompileWatchdog watchdog, byte[] metallib) throws CompileFailure {
+    static BackendLibrary load(CompileWatchdog watchdog, byte[] metallib, Checks checks) throws CompileFailure {
         return new WatchedLibrary(
                 watchdog,
                 watchdog.isolates() ? IsolatedCompile.ofMetallib(metallib) : null,
-                () -> watchdog.context().backend.load(metallib));
+                () -> watchdog.context().backend.load(metallib, checks));
     }
 
     @Override

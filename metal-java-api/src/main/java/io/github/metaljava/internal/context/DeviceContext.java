@@ -13,6 +13,7 @@ import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendObject;
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.DeviceDescription;
 import io.github.metaljava.internal.telemetry.Telemetry;
 import java.util.Map;
@@ -39,6 +40,9 @@ public final class DeviceContext {
 
     /** What the offsets and lengths of a blit must be multiples of. */
     public final int blitAlignment;
+
+    /** The level for a library if neither its options nor the system property name one. */
+    public volatile Checks defaultChecks = Checks.STANDARD;
 
     /** Marks the handle of the device itself. */
     public interface Root {}

@@ -14,6 +14,7 @@ import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendObject;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TensorShape;
 import java.io.ByteArrayOutputStream;
@@ -113,7 +114,7 @@ final class Requests {
             }
             case METALLIB -> {
                 releaseInput();
-                inspect(device.load(bytes(in)));
+                inspect(device.load(bytes(in), Checks.BOUNDS));
             }
             case PIPELINE -> buildPipeline((BackendLibrary) Objects.requireNonNull(opened), text(in), in);
             case GRAPH -> {

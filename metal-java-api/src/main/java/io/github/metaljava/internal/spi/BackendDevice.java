@@ -29,7 +29,7 @@ public interface BackendDevice extends BackendObject {
     BackendQueue newQueue() throws BackendFailure;
 
     /** Loads a {@code .metallib} whose container the core has checked. */
-    default BackendLibrary load(byte[] metallib) throws CompileFailure {
+    default BackendLibrary load(byte[] metallib, CompileRequest.Checks checks) throws CompileFailure {
         throw new CompileFailure(CompileFailure.Culprit.SOURCE, "This device cannot load a .metallib.");
     }
 

@@ -10,31 +10,37 @@ import io.github.metaljava.internal.msl.MslVersion;
  * @param language a version that exists, from 2.0 up to the device's newest
  */
 public record CompileRequest(String source, MslVersion language, FloatMath math, Checks checks) {
-    /** A request with the standard checks. */
+    /** A request for a kernel that is trusted not to race. */
     public CompileRequest(String source, MslVersion language, FloatMath math) {
-        this(source, language, math, Checks.STANDARD);
+        this(source, language, math, Checks.BOUNDS);
     }
 
     /** What a device that can watch a running kernel looks for. */
     public enum Checks {
         NONE,
+        BOUNDS,
         STANDARD,
         THOROUGH;
 
+        /** {@return whether races and undefined values are looked for} */
+        public boolean sanitizes() {
+            return this == STANDARD || this == THOROUGH;
+        }
+
         /**
-         * {@return the level that the system property {@code metal.checks} asks for}
+         * {@return the level that the system property {@code metal.checks} asks for, or else the given one}
          *
          * @throws IllegalArgumentException if it names none
          */
-        public static Checks configured() {
-            String value = System.getProperty("metal.checks", "standard");
+        public static Checks configured(Checks otherwise) {
+            String value = System.getProperty("metal.checks", otherwise.name());
             for (Checks level : values()) {
                 if (level.name().equalsIgnoreCase(value.strip())) {
                     return level;
                 }
             }
             throw new IllegalArgumentException(
-                    "-Dmetal.checks is '%s'. Choose none, standard or thorough.".formatted(value));
+                    "-Dmetal.checks is '%s'. Choose none, bounds, standard or thorough.".formatted(value));
         }
     }
     /** How far the compiler may stray from IEEE 754. */

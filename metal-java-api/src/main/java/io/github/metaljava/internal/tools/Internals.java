@@ -32,6 +32,9 @@ public interface Internals {
     /** Makes a device remember where each object is made from now on, and which ones were left to the cleaner. */
     void trackLeaks(Device device);
 
+    /** Makes the thorough checks the default for what a device compiles from now on. Only the CPU device heeds them. */
+    void checkThoroughly(Device device);
+
     /** Returns the tracked objects that are open, or were never closed by the program. */
     List<Leak> leaks(Device device);
 }

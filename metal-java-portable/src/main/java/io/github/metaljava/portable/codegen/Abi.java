@@ -27,14 +27,8 @@ public final class Abi {
     /** The state of a thread that has returned. */
     public static final int FINISHED = -1;
 
-    /** This and the next three tell {@code races.c} how threadgroup memory was accessed. */
-    public static final int READS = 1;
-
-    public static final int WRITES = 2;
-    public static final int ATOMIC = 4;
-
-    /** The bytes are only moved, and some of them may be padding. */
-    public static final int COPIES = 8;
+    /** The threadgroup memory of a group, with the padding between its parameters. Its shadow follows at once. */
+    public static final int THREADGROUP_SPAN = 33 * 1024;
 
     /** For how many accesses of a kernel a worker remembers the address, in order to fetch ahead. */
     public static final int PREFETCH_SLOTS = 32;
@@ -68,7 +62,8 @@ public final class Abi {
             sequenceLayout(SLOTS, JAVA_LONG).withName("length"),
             sequenceLayout(SLOTS, JAVA_LONG).withName("writable_length"),
             sequenceLayout(SLOTS, JAVA_LONG).withName("address"),
-            JAVA_LONG.withName("reachable"),
+            sequenceLayout(SLOTS, JAVA_LONG).withName("contended"),
+ JAVA_LONG.withName("reachable"),
             JAVA_LONG.withName("reachable_count"),
             TextureAbi.TABLE.withName("texture_table"),
             sequenceLayout(3, JAVA_INT).withName("grid_threads"),
@@ -76,6 +71,8 @@ public final class Abi {
             sequenceLayout(3, JAVA_INT).withName("group_size"),
             JAVA_INT.withName("stepping"),
             JAVA_INT.withName("checks_barriers"),
+JAVA_INT.withName("threadgroup_bytes"),
+JAVA_INT.withName("unused"),
             JAVA_INT.withName("stop"));
 
     /**
@@ -83,13 +80,16 @@ public final class Abi {
      * the scheduler a finding, which is between two accesses by two threads and takes precedence.
      */
     public static final StructLayout WORKER = MemoryLayout.structLayout(
-            JAVA_LONG.withName("shadow"),
-            JAVA_LONG.withName("watch"),
+            JAVA_LONG.withName("sanitizer"),
+JAVA_LONG.withName("threadgroup"),
+ JAVA_LONG.withName("watch"),
+ JAVA_LONG.withName("find_undefined"),
             JAVA_LONG.withName("operate"),
             JAVA_LONG.withName("log"),
             sequenceLayout(PREFETCH_SLOTS, JAVA_LONG).withName("latest"),
             sequenceLayout(PREFETCH_SLOTS, JAVA_LONG).withName("earlier"),
-            JAVA_LONG.withName("fault_offset"),
+            JAVA_LONG.withName("deferred"),
+JAVA_LONG.withName("fault_offset"),
             JAVA_LONG.withName("fault_size"),
             JAVA_LONG.withName("fault_index"),
             JAVA_INT.withName("fault_access"),
@@ -97,6 +97,8 @@ public final class Abi {
             JAVA_INT.withName("fault_thread"),
             JAVA_INT.withName("finding"),
             JAVA_INT.withName("finding_offset"),
+ JAVA_INT.withName("finding_group"),
+ JAVA_INT.withName("group"),
             sequenceLayout(2, JAVA_INT).withName("finding_access"),
             sequenceLayout(2, JAVA_INT).withName("finding_thread"),
             sequenceLayout(3, JAVA_INT).withName("position"),
@@ -105,7 +107,9 @@ public final class Abi {
             sequenceLayout(3 * MAX_THREADS, JAVA_INT).withName("local"),
             sequenceLayout(MAX_THREADS, JAVA_INT).withName("state"),
             sequenceLayout(MAX_THREADS, JAVA_INT).withName("value"),
-            sequenceLayout(MAX_THREADS, JAVA_INT).withName("argument"));
+            sequenceLayout(MAX_THREADS, JAVA_INT).withName("argument"),
+ sequenceLayout(MAX_THREADS, JAVA_INT).withName("undefined"),
+ sequenceLayout(MAX_THREADS, JAVA_INT).withName("origin"));
 
     private Abi() {}
 

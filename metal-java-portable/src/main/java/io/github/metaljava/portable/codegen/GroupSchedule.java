@@ -1,6 +1,5 @@
 package io.github.metaljava.portable.codegen;
 
-import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Opcode;
@@ -16,14 +15,12 @@ import java.util.Optional;
 final class GroupSchedule implements Schedule {
     private final ThreadLoop loop;
     private final MemoryMap memory;
-    private final Checks level;
-    private final ThreadLoop.Current thread;
+        private final ThreadLoop.Current thread;
 
-    GroupSchedule(ThreadLoop loop, MemoryMap memory, Checks level) {
+    GroupSchedule(ThreadLoop loop, MemoryMap memory) {
         this.loop = loop;
         this.memory = memory;
-        this.level = level;
-        this.thread = new ThreadLoop.Current(
+                this.thread = new ThreadLoop.Current(
                 loop.newLocal(Type.I32),
                 List.of(loop.newLocal(Type.I32), loop.newLocal(Type.I32), loop.newLocal(Type.I32)),
                 loop.newLocal(Type.PTR));
@@ -38,8 +35,7 @@ final class GroupSchedule implements Schedule {
     public Stepping close() {
         List<SyncSite> sites = SyncSites.split(loop.function, loop.body().getFirst());
         sites.stream().filter(SyncSite::exchangesValues).forEach(this::exchange);
-        // The search for races counts on one SIMD group running at a time.
-        Optional<Phases> phases = level == Checks.THOROUGH ? Optional.empty() : Phases.of(loop, thread, sites);
+                Optional<Phases> phases = loop.sanitized ? Optional.empty() : Phases.of(loop, thread, sites);
         if (phases.isPresent()) {
             new SplitLoops(loop, memory, thread, phases.get()).write();
             return Stepping.GROUPS;

@@ -54,8 +54,8 @@ final class Guards {
         return accesses;
     }
 
-    /** Adds a check that these bytes lie inside the pointer's region. */
-    void inBounds(Builder out, Bounds bounds, FatPointer pointer, Value size, int number) {
+    /** Adds a check that these bytes lie inside the pointer's region, and that they are aligned. */
+    void inBounds(Builder out, Bounds bounds, FatPointer pointer, Value size, int number, Value aligned) {
         Access access = accesses.get(number);
         long known = size.asInteger().orElse(0);
         Value passes;
@@ -75,14 +75,10 @@ final class Guards {
             passes = out.and(passes, modest);
             hugeIndex = out.select(modest, hugeIndex, index);
         }
-        if (access.kind().isAtomic()) {
-            Value address = out.cast(Opcode.PTRTOINT, bounds.address(out, pointer), Type.I64);
-            passes = out.and(passes, out.compare("eq", out.and(address, Value.i64(known - 1)), Value.i64(0)));
-        }
         out.call(
                 Type.VOID,
                 MARKER,
-                passes,
+ out.and(aligned, passes),
                 Value.i32(number),
                 pointer.region(),
                 pointer.offset(),
@@ -112,7 +108,11 @@ final class Guards {
 
     /** Adds a check that must be made each time. */
     void require(Builder out, Value passes, int number) {
-        out.call(Type.VOID, LASTING, passes, Value.i32(number), NO_REGION, NONE, NONE, NONE, thread);
+        require(out, passes, number, NO_REGION, NONE, NONE);
+    }
+
+    void require(Builder out, Value passes, int number, Value region, Value offset, Value detail) {
+        out.call(Type.VOID, LASTING, passes, Value.i32(number), region, offset, NONE, detail, thread);
     }
 
     int add(Access access) {

@@ -1,21 +1,26 @@
 package io.github.metaljava.portable.codegen;
 
 import io.github.metaljava.internal.spi.CompileFailure;
-import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Function;
 import io.github.metaljava.portable.ir.ModulePrinter;
+import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.kernel.Access;
 import io.github.metaljava.portable.kernel.FlatKernel;
 import io.github.metaljava.portable.kernel.SyncPoints;
+import io.github.metaljava.portable.kernel.UndefinedMarks;
 import io.github.metaljava.portable.platform.Platform;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel as IR for the host, with what it takes to run it and to explain its faults.
  *
  * @param usesAddresses whether it turns pointers to buffers into numbers, or numbers into pointers
  * @param logs whether it calls {@code log.c}
+ * @param variableBytes the size of a thread's variables that are not in registers
  * @param groupBytes what a group needs before the frames of its threads
  * @param regions what the region numbers in a fault mean
  * @param accesses what the access numbers in a fault mean
@@ -26,32 +31,58 @@ public record HostKernel(
         boolean usesAddresses,
         boolean logs,
         long threadgroupBytes,
-        long groupBytes,
+        long variableBytes,
+ long groupBytes,
         long frameBytes,
         List<Region> regions,
         List<Access> accesses) {
 
-    public static HostKernel of(FlatKernel kernel, Platform platform, Checks level) throws CompileFailure {
+    /**
+     * Generates the code, and leaves the flat kernel as it was.
+     *
+     * @param sanitizer what instruments the code, or null for the fastest code
+     */
+    public static HostKernel of(FlatKernel kernel, Platform platform, @Nullable Consumer<LoweredKernel> sanitizer)
+            throws CompileFailure {
+        Runnable restore = kernel.function().checkpoint();
+        try {
+            return generate(kernel, platform, sanitizer);
+        } finally {
+            restore.run();
+        }
+    }
+
+    private static HostKernel generate(FlatKernel kernel, Platform platform, @Nullable Consumer<LoweredKernel> sanitizer)
+            throws CompileFailure {
         Function body = kernel.function();
+        Contraction.apply(body);
+        if (sanitizer == null) {
+            UndefinedMarks.erase(body);
+        }
         body.expandConstantExpressions();
         MemoryMap memory = new MemoryMap(kernel);
+        long variableBytes = memory.frameBytes();
         boolean waits = body.instructions().anyMatch(SyncPoints::waits);
         boolean ignoresGroups = body.instructions().noneMatch(Positions::asksAboutGroup)
                 && memory.regions().stream().noneMatch(Region::isShared);
         ThreadLoop loop =
-                new ThreadLoop(body, new ControlFlow(body, body.blocks().getFirst()).reversePostOrder());
-        Schedule schedule = waits ? new GroupSchedule(loop, memory, level) : new RowLoop(loop, memory);
+                new ThreadLoop(body, new ControlFlow(body, body.blocks().getFirst()).reversePostOrder(), sanitizer != null);
+        Schedule schedule = waits ? new GroupSchedule(loop, memory) : new RowLoop(loop, memory);
         Guards guards = new Guards(kernel.accesses(), schedule.thread().index());
         new Positions(loop, schedule.thread()).lower();
         Addresses addresses = new Addresses(loop, memory.regions());
-        new PointerLowering(loop, schedule.thread(), memory, guards, addresses).lower();
+        Map<Value, LoweredKernel.Pointee> pointees =
+                new PointerLowering(loop, schedule.thread(), memory, guards, addresses).lower();
+        if (sanitizer != null) {
+            sanitizer.accept(new LoweredKernel(loop, schedule.thread().index(), memory, guards, pointees));
+        }
         if (!kernel.textures().calls().isEmpty()) {
             TextureCalls.lower(loop);
         }
         boolean logs = LogCalls.lower(loop);
         new SafepointPolls(loop, guards, kernel.declaration().line()).insert();
         Stepping stepping = schedule.close();
-        if (stepping == Stepping.ROWS && ignoresGroups) {
+        if (stepping == Stepping.ROWS && ignoresGroups && sanitizer == null) {
             stepping = Stepping.JOINED_ROWS;
         }
         Guards.expand(loop);
@@ -69,7 +100,8 @@ public record HostKernel(
                 addresses.areUsed(),
                 logs,
                 memory.threadgroupBytes(),
-                memory.groupBytes(),
+                variableBytes,
+ memory.groupBytes(),
                 memory.frameBytes(),
                 List.copyOf(memory.regions()),
                 List.copyOf(guards.accesses()));

@@ -9,6 +9,8 @@ import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.kernel.Access;
 import io.github.metaljava.portable.kernel.Mark;
+import io.github.metaljava.portable.msl.AddressSpace;
+import io.github.metaljava.portable.msl.Parameter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,8 +18,7 @@ import java.util.Map;
 
 /** Turns each {@link Mark} into a check, now that its pointer is a region and an offset. */
 final class MarkLowering {
-    private final ThreadLoop loop;
-    private final Value thread;
+    private final boolean checksAlignment;
     private final List<Region> regions;
     private final Guards guards;
     private final Bounds bounds;
@@ -25,7 +26,7 @@ final class MarkLowering {
     private final Map<CheckedRange, List<Block>> checked = new HashMap<>();
 
     /** That some bytes may be accessed. Once it is checked, it holds for the rest of the thread. */
-    private record CheckedRange(Value region, Value offset, Value size, Access.Kind kind) {}
+    private record CheckedRange(Value region, Value offset, Value size, Access.Kind kind, long alignment) {}
 
     /** Gives the pointers that have been lowered so far. */
     @FunctionalInterface
@@ -33,9 +34,8 @@ final class MarkLowering {
         FatPointer fat(Value pointer);
     }
 
-    MarkLowering(ThreadLoop loop, Value thread, MemoryMap memory, Guards guards, Bounds bounds) {
-        this.loop = loop;
-        this.thread = thread;
+    MarkLowering(ThreadLoop loop, MemoryMap memory, Guards guards, Bounds bounds) {
+        this.checksAlignment = loop.sanitized;
         this.regions = memory.regions();
         this.guards = guards;
         this.bounds = bounds;
@@ -50,27 +50,37 @@ final class MarkLowering {
             case ACCESS -> check(out, pointers.fat(first), second, access);
             case SUBSCRIPT -> guards.inArray(out, pointers.fat(first), second, access);
             case OVERRUN -> guards.overrun(out, first, second, access);
-            case WATCH -> watch(out, pointers.fat(first), second, access, Abi.COPIES);
-            case WATCH_VALUE -> {
-                Value size = Value.i64(Type.storeSize(second.type()));
-                watch(out, pointers.fat(first), out.select(mark.argument(3), size, Value.i64(0)), access, 0);
-                out.keep(Instruction.of(Opcode.BITCAST, mark.type(), List.of(second))
-                        .named(mark.name()));
-            }
+            case UNDEFINED -> throw new AssertionError("It is left for the sanitizer");
         }
     }
 
     private void check(Builder out, FatPointer pointer, Value size, int access) {
         Access.Kind kind = guards.accesses().get(access).kind();
-        if (isSurelyInside(pointer, size, kind)) {
+        long alignment = kind.isAtomic()
+                ? size.asInteger().orElseThrow()
+                : checksAlignment ? guards.accesses().get(access).alignment() : 1;
+        if (isSurelyInside(pointer, size, kind) && pointer.offset().asInteger().orElse(0) % alignment == 0) {
             return;
         }
         List<Block> earlier = checked.computeIfAbsent(
-                new CheckedRange(pointer.region(), pointer.offset(), size, kind), _ -> new ArrayList<>());
+                new CheckedRange(pointer.region(), pointer.offset(), size, kind, alignment), _ -> new ArrayList<>());
         if (earlier.stream().noneMatch(block -> flow.dominates(block, out.block()))) {
             earlier.add(out.block());
-            guards.inBounds(out, bounds, pointer, size, access);
+            Value aligned = alignment == 1 ? Value.of(true) : isAligned(out, pointer, kind, alignment);
+            guards.inBounds(out, bounds, pointer, size, access, aligned);
         }
+    }
+
+    /** Only the host decides where a device buffer's slice starts. Anything else may be taken to start aligned. */
+    private Value isAligned(Builder out, FatPointer pointer, Access.Kind kind, long alignment) {
+        boolean inDevice = pointer.candidates().stream()
+                .allMatch(each -> each < regions.size()
+                        && regions.get(each) instanceof Region.Bound(Parameter.Resource resource)
+                        && resource.space() == AddressSpace.DEVICE);
+        Value position = inDevice || kind.isAtomic()
+                ? out.cast(Opcode.PTRTOINT, bounds.address(out, pointer), Type.I64)
+                : pointer.offset();
+        return out.compare("eq", out.and(position, Value.i64(alignment - 1)), Value.i64(0));
     }
 
     /** Unrolling makes many offsets constant. */
@@ -89,32 +99,4 @@ final class MarkLowering {
         return offset >= 0 && bytes >= 0 && offset <= length - bytes;
     }
 
-    /** Calls {@code watch} in {@code races.c}, which ignores an address that is not in threadgroup memory. */
-    private void watch(Builder out, FatPointer pointer, Value size, int access, int manner) {
-        if (pointer.candidates().stream()
-                .noneMatch(each -> each < regions.size() && regions.get(each).isShared())) {
-            return;
-        }
-        int how = manner
-                | switch (guards.accesses().get(access).kind()) {
-                    case WRITE -> Abi.WRITES;
-                    case ATOMIC_READ -> Abi.ATOMIC | Abi.READS;
-                    case ATOMIC_WRITE -> Abi.ATOMIC | Abi.WRITES;
-                    case ATOMIC_UPDATE -> Abi.ATOMIC | Abi.READS | Abi.WRITES;
-                    default -> Abi.READS;
-                };
-        Value raced = out.add(Instruction.of(
-                Opcode.CALL,
-                Type.I32,
-                List.of(
-                        loop.uniform.load(Type.PTR, ThreadLoop.workerField(loop.uniform, "watch", Value.i32(0))),
-                        ThreadLoop.WORKER,
-                        ThreadLoop.THREADGROUP,
-                        bounds.address(out, pointer),
-                        size,
-                        Value.i32(how),
-                        Value.i32(access),
-                        thread)));
-        guards.require(out, out.compare("eq", raced, Value.i32(0)), access);
     }
-}

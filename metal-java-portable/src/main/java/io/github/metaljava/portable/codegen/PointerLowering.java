@@ -30,6 +30,7 @@ final class PointerLowering {
     private final Map<Value, FatPointer> pointers = new HashMap<>();
     private final Map<Value, Value> replacements = new HashMap<>();
     private final Map<Value, Sum> sums = new HashMap<>();
+    private final Map<Value, LoweredKernel.Pointee> pointees = new HashMap<>();
     private final List<Runnable> unfinishedPhis = new ArrayList<>();
 
     /** An offset, in two parts. */
@@ -43,13 +44,12 @@ final class PointerLowering {
         this.definitions = loop.function.definitions();
         this.addresses = addresses;
         this.bounds = new Bounds(loop, thread.frame(), memory.regions(), addresses);
-        this.marks = new MarkLowering(loop, thread.index(), memory, guards, bounds);
+        this.marks = new MarkLowering(loop, memory, guards, bounds);
     }
 
-    /** Lowers the body, whose blocks must each come after those that dominate them. */
-    void lower() throws CompileFailure {
-        DiscardedReads.narrow(loop.function);
-        for (Block block : loop.body()) {
+    /** Lowers the body, whose blocks must each come after those that dominate them. It returns what the address of each access points to. */
+    Map<Value, LoweredKernel.Pointee> lower() throws CompileFailure {
+                for (Block block : loop.body()) {
             Builder out = new Builder(loop.function, block);
             for (Instruction instruction : block.drain()) {
                 lower(out, instruction);
@@ -57,12 +57,13 @@ final class PointerLowering {
         }
         unfinishedPhis.forEach(Runnable::run);
         loop.function.substitute(replacements);
+        return pointees;
     }
 
     private void lower(Builder out, Instruction instruction) throws CompileFailure {
         if (instruction.callee().equals("llvm.trap") || instruction.callee().equals("llvm.debugtrap")) {
             guards.trap(out, instruction.line());
-        } else if (Mark.of(instruction.callee()).isPresent()) {
+        } else if (Mark.of(instruction.callee()).isPresent() && !Mark.UNDEFINED.is(instruction)) {
             marks.lower(out, instruction, this::fat);
         } else if (!isPointer(instruction.result())
                 && instruction.operands().stream()
@@ -152,10 +153,16 @@ final class PointerLowering {
     }
 
     /** With the constant added last, the accesses of an unrolled loop share one register. */
-    private Value address(Builder out, FatPointer pointer) {
+    private Value accessed(Builder out, Value original, Instruction access) {
+        FatPointer pointer = fat(original);
         Sum sum = parts(pointer.offset());
         FatPointer start = FatPointer.of(pointer.candidates(), pointer.region(), sum.variable());
-        return out.offset(bounds.address(out, start), sum.constant());
+        Value address = out.offset(bounds.address(out, start), sum.constant());
+        pointees.put(
+                address,
+                new LoweredKernel.Pointee(
+                        pointer.candidates(), pointer.region(), pointer.offset(), Math.max(1, access.alignment())));
+        return address;
     }
 
     private boolean isNarrow(Value index) {
@@ -196,7 +203,7 @@ final class PointerLowering {
         }
         List<Value> operands = new ArrayList<>();
         for (Value operand : instruction.operands()) {
-            operands.add(operands.size() == position ? address(out, pointer) : encoded(out, operand));
+            operands.add(operands.size() == position ? accessed(out, operand, instruction) : encoded(out, operand));
         }
         // A kernel may cast a pointer to any type, and an aligned vector move would then trap.
         keepEncoded(out, instruction.withOperands(operands).aligned(atomic ? type.size() : 1));
@@ -228,10 +235,11 @@ final class PointerLowering {
         Value size = out.resize(Opcode.ZEXT, call.argument(2), Type.I64);
         Value source = call.argument(1);
         if (!fills) {
-            source = bounds.address(out, fat(source));
+            source = accessed(out, source, call);
         }
-        FatPointer target = fat(call.argument(0));
+        Value target = accessed(out, call.argument(0), call);
         String lowered = fills ? "llvm.memset.p0.i64" : "llvm.memmove.p0.p0.i64";
-        out.call(Type.VOID, lowered, bounds.address(out, target), source, size, Value.of(false));
+        out.at(call.line());
+        out.call(Type.VOID, lowered, target, source, size, Value.of(false));
     }
 }

@@ -27,6 +27,23 @@ public sealed interface Region {
         }
     }
 
+    /** Returns what a report calls it. */
+    default String description() {
+        return switch (this) {
+            case Bound bound -> bound.resource().toString();
+            case Placed placed ->
+                placed.name().isEmpty()
+                        ? "a " + placed.space() + " variable"
+                        : "the " + placed.space() + " variable '" + placed.name() + "'";
+            case Table table -> "the constant '" + table.name() + "'";
+            case Nowhere _ -> "memory that was reached through its address";
+        };
+    }
+
+    default boolean isPrivate() {
+        return this instanceof Placed placed && placed.space() == AddressSpace.THREAD;
+    }
+
     default boolean isShared() {
         return (this instanceof Placed placed && placed.space() == AddressSpace.THREADGROUP)
                 || (this instanceof Bound(Parameter.Resource resource) && resource.space() == AddressSpace.THREADGROUP);

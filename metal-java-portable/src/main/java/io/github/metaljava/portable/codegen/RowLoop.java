@@ -40,7 +40,11 @@ final class RowLoop implements Schedule {
         done.ret(Value.i32(0));
         ThreadBody body = new ThreadBody(loop.function, x, loop.header.block(), loop.latch.block());
         RowWriter writer = new RowWriter(loop, body, loop.uniform, List.of(x), List.of(count));
-        loop.uniform.jump(memory.frameBytes() == 0 ? writer.write(done.block()) : writer.writePlain(done.block()));
+        if (loop.sanitized) {
+            loop.uniform.jump(writer.plainLoop(body, done.block()));
+        } else {
+            loop.uniform.jump(memory.frameBytes() == 0 ? writer.write(done.block()) : writer.writePlain(done.block()));
+        }
         return Stepping.ROWS;
     }
 }

@@ -119,7 +119,7 @@ final class RowWriter {
         return checks.stream().map(Guards::condition).toList();
     }
 
-    private Block plainLoop(ThreadBody repeated, Block done) {
+    Block plainLoop(ThreadBody repeated, Block done) {
         Builder start = loop.newBlock();
         Builder header = loop.newBlock();
         Builder next = new Builder(loop.function, repeated.next());

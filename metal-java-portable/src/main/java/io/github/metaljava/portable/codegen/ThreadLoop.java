@@ -45,6 +45,9 @@ final class ThreadLoop {
     /** Whether the kernel asks for a thread's y or z. Its rows are then likely to be short. */
     final boolean hasRows;
 
+    /** Whether the sanitizer instruments the body. It counts on threads that run one at a time, in order. */
+    final boolean sanitized;
+
     /** The values that hold where each bound buffer starts. */
     final Set<Value> bufferStarts = new HashSet<>();
 
@@ -57,7 +60,8 @@ final class ThreadLoop {
     record Current(Value index, List<Value> coordinates, Value frame) {}
 
     /** Takes over the blocks of a kernel, whose returns now lead to the next thread. */
-    ThreadLoop(Function kernel, List<Block> body) {
+    ThreadLoop(Function kernel, List<Block> body, boolean sanitized) {
+        this.sanitized = sanitized;
         function = kernel.emptyCopy(
                 Abi.ENTRY,
                 Type.I32,

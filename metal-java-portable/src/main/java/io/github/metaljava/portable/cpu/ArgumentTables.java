@@ -1,5 +1,7 @@
 package io.github.metaljava.portable.cpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.metaljava.internal.msl.Binding;
@@ -9,11 +11,14 @@ import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.portable.codegen.Abi;
 import io.github.metaljava.portable.codegen.Region;
 import io.github.metaljava.portable.ir.Type;
+import io.github.metaljava.portable.kernel.DataBytes;
 import io.github.metaljava.portable.msl.AddressSpace;
 import io.github.metaljava.portable.msl.Parameter.Resource;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +29,8 @@ final class ArgumentTables {
     private static final long BASES = Abi.offset(Abi.DISPATCH, "base");
     private static final long LENGTHS = Abi.offset(Abi.DISPATCH, "length");
     private static final long WRITABLE_LENGTHS = Abi.offset(Abi.DISPATCH, "writable_length");
+    private static final long CONTENDED = Abi.offset(Abi.DISPATCH, "contended");
+    private static final long THREADGROUP_BYTES = Abi.offset(Abi.DISPATCH, "threadgroup_bytes");
     private static final long ADDRESSES = Abi.offset(Abi.DISPATCH, "address");
 
     /** The most alignment that an Apple GPU asks of an offset, in each address space. */
@@ -115,9 +122,43 @@ final class ArgumentTables {
             throw new BackendFailure("Kernel '" + pipeline.name() + "' needs " + total
                     + " bytes of threadgroup memory, but the device has " + CpuBackend.THREADGROUP_BYTES + ".");
         }
+        worker.dispatch().set(JAVA_INT, THREADGROUP_BYTES, (int) end);
         if (pipeline.host().usesAddresses()) {
             bindAddresses(pipeline.host().regions());
         }
+    }
+
+    /** Says which buffers the dispatch can change, and which bytes of threadgroup memory start undefined. */
+    void describeForSanitizer(CpuPipeline pipeline) {
+        MemorySegment dispatch = worker.dispatch();
+        BitSet undefined = new BitSet();
+        for (Region region : pipeline.host().regions()) {
+            if (region instanceof Region.Placed placed && region.isShared()) {
+                DataBytes.of(placed.type()).stream().forEach(at -> undefined.set((int) placed.offset() + at));
+            } else if (region instanceof Region.Bound(Resource resource)) {
+                long element = (long) Long.BYTES * Abi.slot(resource);
+                if (region.isShared()) {
+                    int size = (int) Math.max(1, resource.element().size());
+                    BitSet data = DataBytes.of(resource.element().reflected(), size);
+                    int start = (int) dispatch.get(JAVA_LONG, BASES + element);
+                    IntStream.range(0, threadgroupLengths[resource.index()])
+                            .forEach(at -> undefined.set(start + at, data.get(at % size)));
+                } else {
+                    dispatch.set(JAVA_LONG, CONTENDED + element, mayChange(pipeline, resource.index()) ? 1 : 0);
+                }
+            }
+        }
+        MemorySegment shadow = worker.firstShadow().fill((byte) 0);
+        undefined.stream().forEach(at -> shadow.set(JAVA_BYTE, at, (byte) -1));
+    }
+
+    private boolean mayChange(CpuPipeline pipeline, int index) {
+        return pipeline.host().usesAddresses()
+                || pipeline.usedResources().stream()
+                        .filter(other -> other.space() == AddressSpace.DEVICE && other.writable())
+                        .map(Resource::index)
+                        .anyMatch(other -> addresses[other] < addresses[index] + bufferLengths[index]
+                                && addresses[index] < addresses[other] + bufferLengths[other]);
     }
 
     private void bindAddresses(List<Region> regions) throws BackendFailure {

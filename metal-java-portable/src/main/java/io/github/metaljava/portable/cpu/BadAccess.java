@@ -6,7 +6,6 @@ import io.github.metaljava.portable.codegen.Region;
 import io.github.metaljava.portable.kernel.Access;
 import io.github.metaljava.portable.msl.AddressSpace;
 import io.github.metaljava.portable.msl.Parameter;
-import java.util.List;
 
 /** Says what was wrong with an access that failed its check. */
 final class BadAccess {
@@ -22,22 +21,15 @@ final class BadAccess {
     BadAccess(FaultState state, Access access) {
         this.state = state;
         this.access = access;
-        int number = state.workerInt("fault_region", 0);
-        this.region = regionOf(access, state.pipeline().host().regions(), number);
+        Access.Local local = access.local();
+        this.region = local != null
+                ? new Region.Placed(AddressSpace.THREAD, local.name(), 0, local.type())
+                : state.faultRegion();
         this.place = new RegionDescription(region, state);
-        this.bufferId = number - Abi.BUFFER_REGIONS;
+        this.bufferId = state.workerInt("fault_region", 0) - Abi.BUFFER_REGIONS;
         this.offset = state.workerLong("fault_offset");
         this.size = state.workerLong("fault_size");
         this.hugeIndex = state.workerLong("fault_index");
-    }
-
-    private static Region regionOf(Access access, List<Region> regions, int number) {
-        Access.Local local = access.local();
-        if (local != null) {
-            return new Region.Placed(AddressSpace.THREAD, local.name(), 0, local.type());
-        }
-        // A pointer that was made from a number can name any region.
-        return number < regions.size() ? regions.get(number) : new Region.Nowhere();
     }
 
     String describe() {
@@ -63,8 +55,8 @@ final class BadAccess {
         if (access.kind().writes() && isMappedReadOnly()) {
             return "wrote " + what + ", which is mapped read-only.";
         }
-        if (isInside(place.length()) && access.kind().isAtomic()) {
-            return "made an atomic access of " + what + ", which is misaligned.";
+        if (isInside(place.length())) {
+            return misaligned(verb + " " + what);
         }
         return verb + " out of bounds: " + what + ", which has " + place.extent() + ".";
     }
@@ -83,7 +75,14 @@ final class BadAccess {
             return "wrote " + what + ". The buffer is "
                     + (buffer.contents().isReadOnly() ? "mapped read-only." : "declared for reading only.");
         }
-        return "made a misaligned atomic access of " + what + ".";
+        return misaligned(verb + " " + what);
+    }
+
+    private String misaligned(String deed) {
+        return access.kind().isAtomic()
+                ? deed + ", which is misaligned for an atomic."
+                : deed + ", which is misaligned: its type needs an address that is a multiple of " + access.alignment()
+                        + ". Use a packed type, or access the components one by one.";
     }
 
     private boolean isInside(long length) {

@@ -56,21 +56,13 @@ final class CpuDevice implements BackendDevice {
     }
 
     @Override
-    public BackendLibrary load(byte[] metallib) throws CompileFailure {
+    public BackendLibrary load(byte[] metallib, Checks checks) throws CompileFailure {
         try {
             BackendLibrary library = new CpuLibrary(
-                    AirLibrary.load(metallib, Toolchain.ofUser(), compiler::compile), compiler, configuredChecks());
+                    AirLibrary.load(metallib, Toolchain.ofUser(), compiler::compile), compiler, checks);
             return aotWriter == null ? library : aotWriter.watch(LibrarySource.of(metallib), library);
         } catch (BackendFailure e) {
             throw new CompileFailure(CompileFailure.Culprit.COMPILER, String.valueOf(e.getMessage()));
-        }
-    }
-
-    private static Checks configuredChecks() throws CompileFailure {
-        try {
-            return Checks.configured();
-        } catch (IllegalArgumentException e) {
-            throw new CompileFailure(CompileFailure.Culprit.SOURCE, String.valueOf(e.getMessage()));
         }
     }
 

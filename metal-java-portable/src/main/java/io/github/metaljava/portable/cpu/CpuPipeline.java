@@ -1,7 +1,9 @@
 package io.github.metaljava.portable.cpu;
 
 import io.github.metaljava.internal.msl.Binding;
+import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendPipeline;
+import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.portable.codegen.Abi;
 import io.github.metaljava.portable.codegen.HostKernel;
@@ -12,26 +14,34 @@ import io.github.metaljava.portable.msl.AddressSpace;
 import io.github.metaljava.portable.msl.KernelDeclaration;
 import io.github.metaljava.portable.msl.Parameter;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A kernel's machine code, loaded. */
+/** A specialised kernel, with its machine code. */
 public final class CpuPipeline implements BackendPipeline {
     private final KernelDeclaration declaration;
     private final List<FlatKernel.Argument> arguments;
     private final List<Parameter.Resource> usedResources;
     private final FlatTextures textures;
     private final Checks checks;
-    private final HostKernel host;
-    private final NativeCode code;
-    private final long entry;
+    private final KernelCode code;
     private final Scheduler scheduler;
+    private final Sampling sampling = new Sampling();
+    
+    /** The standard checks compile a sanitized form at the first dispatch, so a pipeline that never runs costs no more. */
+    private @Nullable CodeSource sanitizer;
 
-    /** What a thread of the last dispatch cost. Until that is known, any dispatch is taken to be worth sharing out. */
-    private volatile double nanosPerThread = Double.POSITIVE_INFINITY;
+    private @Nullable KernelCode sanitized;
 
-    CpuPipeline(FlatKernel kernel, Checks checks, HostKernel host, NativeCode code, Scheduler scheduler) {
+    @FunctionalInterface
+    interface CodeSource {
+        KernelCode compile() throws CompileFailure;
+    }
+
+    CpuPipeline(FlatKernel kernel, Checks checks, KernelCode code, @Nullable CodeSource sanitizer, Scheduler scheduler) {
         this.declaration = kernel.declaration();
         this.checks = checks;
         this.arguments = kernel.arguments();
@@ -40,9 +50,8 @@ public final class CpuPipeline implements BackendPipeline {
                 .map(FlatKernel.Argument::resource)
                 .toList();
         this.textures = kernel.textures();
-        this.host = host;
         this.code = code;
-        this.entry = code.function(Abi.ENTRY).address();
+        this.sanitizer = sanitizer;
         this.scheduler = scheduler;
     }
 
@@ -73,7 +82,12 @@ public final class CpuPipeline implements BackendPipeline {
 
     @Override
     public int maxThreadsPerGroup() {
-        return (int) Math.min(Abi.MAX_THREADS, declaration.maxThreads().orElse(Abi.MAX_THREADS));
+        // As on a GPU, threads that need much memory make for smaller groups.
+        long fitting = Abi.MAX_THREADS;
+        while (host().privateBytes((int) fitting) > Worker.MAX_FRAMES_BYTES && fitting > Abi.SIMD_WIDTH) {
+            fitting /= 2;
+        }
+        return (int) Math.min(fitting, declaration.maxThreads().orElse(Abi.MAX_THREADS));
     }
 
     @Override
@@ -83,12 +97,15 @@ public final class CpuPipeline implements BackendPipeline {
 
     @Override
     public int staticThreadgroupMemoryBytes() {
-        return (int) host.threadgroupBytes();
+        return (int) host().threadgroupBytes();
     }
 
     @Override
-    public void release() {
+    public synchronized void release() {
         code.unload();
+        if (sanitized != null) {
+            sanitized.unload();
+        }
     }
 
     String name() {
@@ -112,22 +129,31 @@ public final class CpuPipeline implements BackendPipeline {
     }
 
     HostKernel host() {
-        return host;
+        return code.host();
     }
 
-    long entry() {
-        return entry;
+    KernelCode code() {
+        return code;
+    }
+
+    synchronized KernelCode sanitized() throws BackendFailure {
+        if (sanitizer != null) {
+            try {
+                sanitized = sanitizer.compile();
+                sanitizer = null;
+            } catch (CompileFailure e) {
+                throw new BackendFailure(
+                        "The checks of kernel '" + name() + "' could not be compiled. " + e.getMessage(), e);
+            }
+        }
+        return Objects.requireNonNull(sanitized);
+    }
+
+    Sampling sampling() {
+        return sampling;
     }
 
     Scheduler scheduler() {
         return scheduler;
-    }
-
-    double nanosPerThread() {
-        return nanosPerThread;
-    }
-
-    void measured(double nanos) {
-        nanosPerThread = nanos;
     }
 }

@@ -2,7 +2,6 @@ package io.github.metaljava.portable.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.BackendFailure;
@@ -17,8 +16,6 @@ import java.util.List;
 
 /** Carries out one list of commands. Each ends before the next begins, which is all that barriers and fences ask for. */
 final class Execution {
-    private static final long ENTRY = Abi.offset(Abi.DISPATCH, "entry");
-    private static final long STEPPING = Abi.offset(Abi.DISPATCH, "stepping");
     private static final long CHECKS_BARRIERS = Abi.offset(Abi.DISPATCH, "checks_barriers");
     private static final long GRID_THREADS = Abi.offset(Abi.DISPATCH, "grid_threads");
     private static final long GRID_GROUPS = Abi.offset(Abi.DISPATCH, "grid_groups");
@@ -151,8 +148,7 @@ final class Execution {
         tables.bindTo(kernel);
         textures.bindTo(kernel, worker.dispatch());
         MemorySegment dispatch = worker.dispatch();
-        dispatch.set(JAVA_LONG, ENTRY, kernel.entry());
-        dispatch.set(JAVA_INT, STEPPING, Scheduler.number(kernel.host().stepping()));
+        
         dispatch.set(JAVA_INT, CHECKS_BARRIERS, kernel.checks() == Checks.NONE ? 0 : 1);
         long groups = 1;
         for (int axis = 0; axis < 3; axis++) {
@@ -166,10 +162,41 @@ final class Execution {
             }
             groups *= along;
         }
-        String fault = new Launch(kernel, workers, log, dispatch, groups, group[0] * group[1] * group[2]).run(worker);
-        if (fault != null) {
-            throw new BackendFailure(fault);
+        long sampled = kernel.checks() == Checks.STANDARD ? kernel.sampling().groupsAtEachEnd(threads, group) : 0;
+        long start = System.nanoTime();
+        KernelCode sanitized = sampled > 0 ? kernel.sanitized() : kernel.code();
+        compileNanos += System.nanoTime() - start;
+        if (sanitized.sanitized()) {
+            tables.describeForSanitizer(kernel);
         }
+        Watchdog.Watch watch = new Watchdog.Watch(dispatch);
+        Launch.Context context = new Launch.Context(kernel, workers, log, worker, watch, group[0] * group[1] * group[2]);
+        workers.watchdog().begin(watch);
+        try {
+            long head = sample(context, sanitized, 0, Math.min(sampled, groups));
+            long tail = Math.max(head, groups - sampled);
+            Launch.run(context, kernel.code(), head, tail);
+            Launch.run(context, kernel.code(), sample(context, sanitized, tail, groups), groups);
+        } finally {
+            workers.watchdog().end(watch);
+            if (kernel.host().logs()) {
+                log.flush(kernel);
+            }
+        }
+    }
+
+    /** Runs groups as long as the pipeline has time for samples, and returns the first that is left. */
+    private static long sample(Launch.Context context, KernelCode sanitized, long first, long end) throws BackendFailure {
+        Sampling sampling = context.pipeline().sampling();
+        long next = first;
+        while (next < end && sampling.hasTime()) {
+            long start = System.nanoTime();
+            long count = Math.clamp(next - first, 1, end - next);
+            Launch.run(context, sanitized, next, next + count);
+            sampling.spend(System.nanoTime() - start);
+            next += count;
+        }
+        return next;
     }
 
     private static void requireShape(CpuPipeline kernel, long[] threads, int[] group) throws BackendFailure {

@@ -1,6 +1,5 @@
 package io.github.metaljava.portable.cpu;
 
-import io.github.metaljava.portable.codegen.Region;
 import io.github.metaljava.portable.kernel.Access;
 import java.util.Objects;
 
@@ -15,7 +14,7 @@ record FaultReport(FaultState state, String stopReason) {
         return switch (finding()) {
             case STOPPED -> 1;
             case NOTHING -> state.access("fault_access", 0).kind() == Access.Kind.LOOP ? 2 : 3;
-            case BARRIERS_DIFFER, RACE, UNWRITTEN -> 3;
+            case BARRIERS_DIFFER, RACE -> 3;
         };
     }
 
@@ -30,12 +29,15 @@ record FaultReport(FaultState state, String stopReason) {
                         "has a barrier that only part of a threadgroup reaches. Some threads wait" + party(0)
                                 + "\nwhile others wait at another barrier, or in another round of a loop" + party(1);
                     case RACE ->
-                        "has a race on " + sharedPlace() + ". It was " + participle(0) + party(0) + "\nand "
-                                + participle(1) + ", with no barrier in between," + party(1);
-                    case UNWRITTEN ->
-                        "read " + sharedPlace()
-                                + ", which nothing in this threadgroup had written. Threadgroup memory is not"
-                                + " zeroed: write it first, then wait at a threadgroup_barrier." + party(0);
+                        "has a race on " + place(state.workerLong("fault_offset") + state.workerInt("finding_offset", 0))
+                                + ". It was " + participle(0) + party(0) + "\nand " + participle(1)
+                                + (state.workerInt("finding_group", 0) == state.workerInt("group", 0)
+                                        ? ", with no barrier in between,"
+                                        : " in another threadgroup, which no barrier can order,")
+                                + state.location(
+                                        Integer.toUnsignedLong(state.workerInt("finding_group", 0)),
+                                        state.workerInt("finding_thread", 1),
+                                        state.access("finding_access", 1).line());
                 };
     }
 
@@ -48,14 +50,22 @@ record FaultReport(FaultState state, String stopReason) {
         String deed = switch (access.kind()) {
             case TRAP -> "reached code that must never run, such as the end of a function that has to return a value.";
             case ASSERTION ->
-                "failed the assertion: "
-                        + KernelLog.printable(
-                                Objects.requireNonNull(access.message()).text());
-            case STACK_OVERFLOW -> Objects.requireNonNull(access.message()).text();
+                "failed the assertion: " + KernelLog.printable(words(access));
+            case STACK_OVERFLOW -> words(access);
+            case USE_OF_UNDEFINED -> words(access) + ".";
+            case WRAP ->
+                "computed an index that wrapped around at 32 bits. It reached "
+                        + place(state.workerLong("fault_offset")) + ", and not byte offset "
+                        + state.workerLong("fault_index") + ". Compute the index as a ulong.";
             case LOOP -> "was in a loop when it was stopped " + stopReason;
             default -> new BadAccess(state, access).describe();
         };
-        return deed + state.location(state.workerInt("fault_thread", 0), access.line());
+        String report = deed + state.location(state.workerInt("fault_thread", 0), access.line());
+        if (access.kind() != Access.Kind.USE_OF_UNDEFINED) {
+            return report;
+        }
+        Access origin = state.code().host().accesses().get((int) state.workerLong("fault_index"));
+        return report + "\nThe value comes from " + words(origin) + FaultState.lines(origin.line());
     }
 
     private String party(int which) {
@@ -69,15 +79,12 @@ record FaultReport(FaultState state, String stopReason) {
         return (kind.writes() ? "written" : "read") + (kind.isAtomic() ? " atomically" : "");
     }
 
-    private String sharedPlace() {
-        long offset = state.workerInt("finding_offset", 0);
-        for (Region region : state.pipeline().host().regions()) {
-            RegionDescription place = new RegionDescription(region, state);
-            long within = offset - place.startInThreadgroup().orElse(Long.MAX_VALUE);
-            if (within >= 0 && within < place.length()) {
-                return place.at(within) + " of " + place.name();
-            }
-        }
-        throw new AssertionError("A watched access has passed its bounds check");
+    private String place(long offset) {
+        RegionDescription place = new RegionDescription(state.faultRegion(), state);
+        return place.at(offset) + " of " + place.name();
+    }
+
+    private static String words(Access access) {
+        return Objects.requireNonNull(access.message()).text();
     }
 }

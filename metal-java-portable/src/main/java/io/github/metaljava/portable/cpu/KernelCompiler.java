@@ -16,6 +16,7 @@ import io.github.metaljava.portable.msl.FrontEnd;
 import io.github.metaljava.portable.msl.KernelDeclaration;
 import io.github.metaljava.portable.msl.MslLibrary;
 import io.github.metaljava.portable.platform.HostInfo;
+import io.github.metaljava.portable.sanitizer.Sanitizer;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.io.IOException;
 import java.util.List;
@@ -23,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The stages from source to pipeline, in order. */
 final class KernelCompiler {
-    /** Each of up to 1,024 threads may need this much at once, on every core. */
-    private static final long MAX_FRAME_BYTES = 16 << 20;
+    /** Each lane of a SIMD group may need this much at once. */
+    private static final long MAX_VARIABLE_BYTES = 16 << 20;
 
     private static @Nullable KernelCompiler shared;
 
@@ -71,15 +72,21 @@ final class KernelCompiler {
             throws CompileFailure {
         return guarded(() -> {
             FlatKernel flat = flattener.flatten(library, kernel, values, checks);
-            HostKernel host = HostKernel.of(flat, toolchain.platform(), checks);
-            requireAtMost(kernel, host.threadgroupBytes(), CpuBackend.THREADGROUP_BYTES, "threadgroup memory");
-            requireAtMost(kernel, host.frameBytes(), MAX_FRAME_BYTES, "memory for each thread");
-            Scheduler loaded = scheduler();
-            String called = (flat.textures().calls().isEmpty() ? "" : TextureProgram.source())
-                    + (host.logs() ? KernelLog.source() : "");
-            NativeCode code = NativeCode.load(nativeCompiler.kernel(host, called), toolchain.cache());
-            return new CpuPipeline(flat, checks, host, code, loaded);
+            KernelCode code = generate(flat, checks, checks == Checks.THOROUGH);
+            CpuPipeline.CodeSource sanitizer =
+                    checks == Checks.STANDARD ? () -> guarded(() -> generate(flat, checks, true)) : null;
+            return new CpuPipeline(flat, checks, code, sanitizer, scheduler());
         });
+    }
+
+    private KernelCode generate(FlatKernel flat, Checks checks, boolean sanitized) throws CompileFailure, IOException {
+        HostKernel host = HostKernel.of(
+                flat, toolchain.platform(), sanitized ? lowered -> Sanitizer.instrument(lowered, checks) : null);
+        requireAtMost(flat.declaration(), host.threadgroupBytes(), CpuBackend.THREADGROUP_BYTES, "threadgroup memory");
+        requireAtMost(flat.declaration(), host.variableBytes(), MAX_VARIABLE_BYTES, "memory for each thread");
+        String called = (flat.textures().calls().isEmpty() ? "" : TextureProgram.source())
+                + (host.logs() ? KernelLog.source() : "");
+        return new KernelCode(host, sanitized, NativeCode.load(nativeCompiler.kernel(host, called), toolchain.cache()));
     }
 
     private static void requireAtMost(KernelDeclaration kernel, long bytes, long limit, String what)

@@ -4,20 +4,11 @@ import io.github.metaljava.portable.codegen.Region;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.msl.Parameter;
 import java.util.List;
-import java.util.OptionalLong;
 
 /** A memory region as a fault report describes it. */
 record RegionDescription(Region region, FaultState state) {
     String name() {
-        return switch (region) {
-            case Region.Bound bound -> bound.resource().toString();
-            case Region.Placed placed ->
-                placed.name().isEmpty()
-                        ? "a " + placed.space() + " variable"
-                        : "the " + placed.space() + " variable '" + placed.name() + "'";
-            case Region.Table table -> "the constant '" + table.name() + "'";
-            case Region.Nowhere _ -> "memory that was reached through its address";
-        };
+        return region.description();
     }
 
     long length() {
@@ -36,17 +27,6 @@ record RegionDescription(Region region, FaultState state) {
     String at(long offset) {
         return "byte offset " + offset
                 + (elementSize() > 0 ? " (index " + Math.floorDiv(offset, elementSize()) + ")" : "");
-    }
-
-    /** Returns how far into its group's memory the region starts, if that is where it is. */
-    OptionalLong startInThreadgroup() {
-        if (!region.isShared()) {
-            return OptionalLong.empty();
-        }
-        return OptionalLong.of(
-                region instanceof Region.Bound(Parameter.Resource resource)
-                        ? state.ofSlot("base", resource)
-                        : ((Region.Placed) region).offset());
     }
 
     private long elementSize() {

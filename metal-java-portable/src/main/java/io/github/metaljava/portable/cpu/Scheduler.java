@@ -6,8 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.github.metaljava.portable.codegen.Abi;
 import io.github.metaljava.portable.codegen.Stepping;
 import io.github.metaljava.portable.codegen.TextureAbi;
-import io.github.metaljava.portable.kernel.SyncPoints;
 import io.github.metaljava.portable.msl.StandardLibrary;
+import io.github.metaljava.portable.sanitizer.Sanitizer;
 import io.github.metaljava.portable.toolchain.Resource;
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
@@ -47,17 +47,12 @@ final class Scheduler {
                 + define("SITE_SHIFT", Abi.SITE_SHIFT)
                 + define("PARKED", Abi.PARKED)
                 + define("FINISHED", Abi.FINISHED)
-                + define("RECONVERGE", SyncPoints.RECONVERGE)
-                + define("READS", Abi.READS)
-                + define("WRITES", Abi.WRITES)
-                + define("ATOMIC", Abi.ATOMIC)
-                + define("COPIES", Abi.COPIES)
-                + define("THREADGROUP_SPAN", Worker.THREADGROUP_SPAN)
-                + define("SHADOW_BYTES", Worker.SHADOW_BYTES)
+                + define("THREADGROUP_SPAN", Abi.THREADGROUP_SPAN)
++ define("SANITIZER_BYTES", Worker.SANITIZER_BYTES)
                 + enumeration(FINDINGS)
                 + enumeration(STEPPINGS)
                 + Resource.text(Scheduler.class, "runtime.h")
-                + Resource.text(Scheduler.class, "races.c")
+                + Sanitizer.runtime()
                 + Resource.text(Scheduler.class, "scheduler.c")
                 + assertLayout("struct dispatch", Abi.DISPATCH)
                 + assertLayout("struct worker", Abi.WORKER);

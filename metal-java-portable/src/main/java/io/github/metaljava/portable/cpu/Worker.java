@@ -1,7 +1,6 @@
 package io.github.metaljava.portable.cpu;
 
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.portable.codegen.Abi;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.msl.Parameter;
@@ -17,23 +16,24 @@ final class Worker {
     /** Each threadgroup parameter starts at a multiple of this. */
     static final int THREADGROUP_ALIGNMENT = 16;
 
-    /** The threadgroup memory of a group, with the padding between its parameters. */
-    static final int THREADGROUP_SPAN =
-            CpuBackend.THREADGROUP_BYTES + Parameter.Resource.TABLE_SIZE * THREADGROUP_ALIGNMENT;
+    /** The most that the variables of one group's threads may take, and also of all the groups that run at once. */
+    static final long MAX_FRAMES_BYTES = 512 << 20;
 
-    /** Room for what {@code races.c} keeps, of which a kernel touches only the part for its own threadgroup memory. */
-    static final int SHADOW_BYTES = 200 * THREADGROUP_SPAN;
+    /** Room for the sanitizer's records, whose pages cost nothing until they are used. */
+    static final int SANITIZER_BYTES = 512 << 20;
 
-    private static final long SHADOW = Abi.offset(Abi.WORKER, "shadow");
+    private static final long KEPT_FRAMES_BYTES = 1 << 20;
+    private static final long SANITIZER = Abi.offset(Abi.WORKER, "sanitizer");
     private static final long DISPATCH = Type.alignUp(Abi.WORKER.byteSize(), 256);
     private static final long INLINE = Type.alignUp(DISPATCH + Abi.DISPATCH.byteSize(), 256);
     private static final long THREADGROUP = INLINE + (long) Parameter.Resource.TABLE_SIZE * INLINE_BYTES;
-    private static final long END = THREADGROUP + THREADGROUP_SPAN;
+    private static final long FIRST_SHADOW = THREADGROUP + 2 * Abi.THREADGROUP_SPAN;
+    private static final long END = FIRST_SHADOW + Abi.THREADGROUP_SPAN;
 
     private final Allocation fixed;
     private final MemorySegment dispatch;
     private @Nullable Allocation frames;
-    private @Nullable Allocation shadow;
+    private @Nullable Allocation sanitizer;
 
     Worker() throws BackendFailure {
         fixed = Allocation.zeroed(END);
@@ -61,38 +61,46 @@ final class Worker {
         return frames == null ? 0 : frames.contents().address();
     }
 
+    /** Returns the shadow with which each group's threadgroup memory starts. */
+    MemorySegment firstShadow() {
+        return fixed.contents().asSlice(FIRST_SHADOW, Abi.THREADGROUP_SPAN);
+    }
+
     /** Gets ready to run groups of a kernel. */
-    void prepare(CpuPipeline pipeline, int groupThreads) throws BackendFailure {
-        boolean watches = pipeline.checks() == Checks.THOROUGH;
-        if (watches && shadow == null) {
-            shadow = Allocation.zeroed(SHADOW_BYTES);
+    void prepare(KernelCode code, int groupThreads) throws BackendFailure {
+        long bytes = code.host().privateBytes(groupThreads);
+        // Sanitized code keeps shadows in its frames, which must start as zeros.
+        if (frames == null || frames.contents().byteSize() < bytes || code.sanitized()) {
+            frames = release(frames);
+            frames = Allocation.zeroed(bytes);
         }
-        state().set(
-                        ValueLayout.JAVA_LONG,
-                        SHADOW,
-                        watches && shadow != null ? shadow.contents().address() : 0);
-        reserveFrames(pipeline.host().privateBytes(groupThreads));
+        long records = 0;
+        if (code.sanitized()) {
+            sanitizer = sanitizer != null ? sanitizer : Allocation.zeroed(SANITIZER_BYTES);
+            records = sanitizer.contents().address();
+            state().asSlice(Abi.offset(Abi.WORKER, "undefined"), (long) Integer.BYTES * Abi.MAX_THREADS)
+                    .fill((byte) 0);
+        }
+        state().set(ValueLayout.JAVA_LONG, SANITIZER, records);
     }
 
-    private void reserveFrames(long bytes) throws BackendFailure {
-        if (frames == null || frames.contents().byteSize() < bytes) {
-            Allocation larger = Allocation.zeroed(bytes);
-            releaseFrames();
-            frames = larger;
-        }
-    }
-
-    private void releaseFrames() {
-        if (frames != null) {
-            frames.release();
+    /** Gives back whatever is too large to keep while the worker is idle. */
+    void rest() {
+        sanitizer = release(sanitizer);
+        if (frames != null && frames.contents().byteSize() > KEPT_FRAMES_BYTES) {
+            frames = release(frames);
         }
     }
 
     void release() {
-        releaseFrames();
-        if (shadow != null) {
-            shadow.release();
-        }
+        frames = release(frames);
         fixed.release();
+    }
+
+    private static @Nullable Allocation release(@Nullable Allocation allocation) {
+        if (allocation != null) {
+            allocation.release();
+        }
+        return null;
     }
 }

@@ -55,6 +55,7 @@ final class WorkerPool {
     }
 
     void giveBack(Worker worker) {
+        worker.rest();
         idleWorkers.addFirst(worker);
     }
 

@@ -46,7 +46,7 @@ final class CudaDevice implements BackendDevice {
     }
 
     @Override
-    public BackendLibrary load(byte[] metallib) throws CompileFailure {
+    public BackendLibrary load(byte[] metallib, CompileRequest.Checks checks) throws CompileFailure {
         return library(LibrarySource.of(metallib));
     }
 

@@ -56,7 +56,7 @@ public final class Function {
     }
 
     /** Returns what debug information calls the variables, by the names of their addresses. */
-    Map<String, String> variableNames() {
+    public Map<String, String> variableNames() {
         return variableNames;
     }
 

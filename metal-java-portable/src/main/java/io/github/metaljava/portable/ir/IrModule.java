@@ -147,12 +147,25 @@ public final class IrModule {
                 // A switch has a line for each case.
                 boolean continues = line.endsWith(" [") || line.startsWith("    ");
                 if (!continues) {
-                    new InstructionParser(this, statement.toString()).parse().ifPresent(block.instructions()::add);
+                    new InstructionParser(this, statement.toString())
+                            .parse()
+                            .map(parsed -> line.contains(", !annotation !") ? unset(parsed) : parsed)
+                            .ifPresent(block.instructions()::add);
                     statement.setLength(0);
                 }
             }
         }
         return function;
+    }
+
+    /** Clang annotates the store or the fill with which it zeroes a variable that the source leaves unset. */
+    private static Instruction unset(Instruction zeroing) {
+        int position = zeroing.opcode() == Opcode.STORE ? 0 : zeroing.callee().startsWith("llvm.memset") ? 2 : -1;
+        List<Value> operands = new ArrayList<>(zeroing.operands());
+        if (position >= 0) {
+            operands.set(position, Value.undef(operands.get(position).type()));
+        }
+        return zeroing.withOperands(operands);
     }
 
     private void noteVariable(Function function, String[] arguments) {

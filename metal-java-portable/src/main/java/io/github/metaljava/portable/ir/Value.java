@@ -33,6 +33,10 @@ public sealed interface Value {
         return new Literal(type, "zeroinitializer");
     }
 
+    static Value undef(Type type) {
+        return new Literal(type, "undef");
+    }
+
     /** Returns the signed value of an integer literal. */
     default OptionalLong asInteger() {
         if (!(this instanceof Literal(Type.Primitive type, String text)) || !type.isInteger() || type.bits() > 64) {

@@ -2,27 +2,38 @@ package io.github.metaljava.portable.kernel;
 
 import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.ir.Type;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a kernel at which it can fault or log.
+ * A place in a kernel that a fault report or a log can name.
  *
  * @param local the thread's variable that is accessed, if that was known before optimisation
  * @param elements for the check of a subscript, the length of the array; otherwise 0
- * @param message the text of an assertion or a log
+ * @param alignment what the address must be a multiple of
+ * @param message the text of an assertion or a log, or a part of a report
  */
 public record Access(
         Kind kind,
         @Nullable SourceLine line,
         @Nullable Local local,
         long elements,
+        long alignment,
         @Nullable Message message) {
     public Access(Kind kind, @Nullable SourceLine line, @Nullable Local local, long elements) {
-        this(kind, line, local, elements, null);
+        this(kind, line, local, elements, 1, null);
     }
 
     public Access(Kind kind, @Nullable SourceLine line) {
         this(kind, line, null, 0);
+    }
+
+    public Access(Kind kind, @Nullable SourceLine line, Message message) {
+        this(kind, line, null, 0, 1, message);
+    }
+
+    public Access(Kind kind, @Nullable SourceLine line, String words) {
+        this(kind, line, new Message(words, "", List.of()));
     }
 
     /** A variable, which may have become registers. Its name is empty if it is a temporary. */
@@ -46,6 +57,12 @@ public record Access(
         LOG,
         /** Starts another iteration of a loop. */
         LOOP,
+        /** Gives rise to an undefined value. */
+        UNDEFINED,
+        /** Stores an undefined value, or lets it choose an address or a branch. */
+        USE_OF_UNDEFINED,
+        /** Computes an index that wraps around. */
+        WRAP,
         BARRIER;
 
         public boolean writes() {

@@ -1,6 +1,5 @@
 package io.github.metaljava.portable.kernel;
 
-import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.Function;
@@ -24,22 +23,23 @@ import org.jspecify.annotations.Nullable;
  * optimiser will drop, and not what it will speculate.
  */
 final class AccessMarks {
+    /** A type may ask for more, but no instruction of an Apple GPU does. */
+    private static final long MAX_ALIGNMENT = 16;
+
     private final Function function;
     private final Map<String, Variable> globals;
     private final List<Access> accesses;
-    private final Checks level;
-    private final UnderlyingObjects roots;
+        private final UnderlyingObjects roots;
     private final Map<Value, Instruction> definitions;
     private final LocalOffsets offsets;
     private final Subscripts subscripts;
 
     /** Adds what it marks to a list of accesses. */
-    AccessMarks(Function function, Map<String, Variable> globals, List<Access> accesses, Checks level) {
+    AccessMarks(Function function, Map<String, Variable> globals, List<Access> accesses) {
         this.function = function;
         this.globals = globals;
         this.accesses = accesses;
-        this.level = level;
-        function.expandConstantExpressions();
+                function.expandConstantExpressions();
         this.roots = new UnderlyingObjects(function);
         this.definitions = function.definitions();
         this.offsets = new LocalOffsets(function, definitions, pointer -> localOf(pointer) != null);
@@ -65,28 +65,14 @@ final class AccessMarks {
                 .map(each ->
                         new MemoryLocation(each.pointer(), out.resize(Opcode.ZEXT, each.size(), Type.I64), each.kind()))
                 .toList();
-        locations.forEach(location -> check(out, location, instruction.line()));
-        List<MemoryLocation> watched = level == Checks.THOROUGH
-                ? locations.stream().filter(this::mayBeShared).toList()
-                : List.of();
-        if (!watched.isEmpty()
-                && watched.getFirst().kind() == Access.Kind.READ
-                && instruction.hasResult()
-                && instruction.type() instanceof Type.Primitive) {
-            int access = number(new Access(Access.Kind.READ, instruction.line()));
-            Mark.WATCH_VALUE.call(out, access, instruction.operand(0), out.add(instruction));
-            out.keep(out.block().instructions().removeLast().named(instruction.name()));
-            return;
-        }
+        locations.forEach(location -> check(out, location, instruction));
         out.keep(instruction);
-        for (MemoryLocation location : watched) {
-            Mark.WATCH.call(
-                    out, number(new Access(location.kind(), instruction.line())), location.pointer(), location.size());
-        }
     }
 
     /** A variable's address is never given to a mark, which would keep the variable out of registers. */
-    private void check(Builder out, MemoryLocation location, @Nullable SourceLine line) {
+    private void check(Builder out, MemoryLocation location, Instruction instruction) {
+        SourceLine line = instruction.line();
+        long alignment = Math.clamp(instruction.alignment(), 1, MAX_ALIGNMENT);
         Access.Local local = localOf(location.pointer());
         for (Subscripts.Subscript subscript : subscripts.leadingTo(location.pointer())) {
             int access = number(new Access(location.kind(), line, local, subscript.elements()));
@@ -98,7 +84,7 @@ final class AccessMarks {
             }
         }
         long size = location.size().asInteger().orElse(0);
-        if (size > 0 && isSurelyInside(location.pointer(), 0, location, 0)) {
+        if (size > 0 && isSurelyInside(location.pointer(), 0, location, local == null ? alignment : 1, 0)) {
             return;
         }
         if (local != null && size > 0) {
@@ -106,7 +92,8 @@ final class AccessMarks {
             int access = number(new Access(location.kind(), line, local, 0));
             overrunUnless(out, access, offsets.of(location.pointer()), limit, location.size());
         } else {
-            Mark.ACCESS.call(out, number(new Access(location.kind(), line)), location.pointer(), location.size());
+            int access = number(new Access(location.kind(), line, null, 0, alignment, null));
+            Mark.ACCESS.call(out, access, location.pointer(), location.size());
         }
     }
 
@@ -121,7 +108,7 @@ final class AccessMarks {
         Block rest = block;
         order.add(rest);
         for (int i = 0; i < rest.instructions().size(); i++) {
-            if (Mark.of(rest.instructions().get(i).callee()).orElse(null) == Mark.OVERRUN) {
+            if (Mark.OVERRUN.is(rest.instructions().get(i))) {
                 Builder missed = new Builder(function, function.addBlock());
                 missed.keep(rest.instructions().remove(i));
                 missed.add(Instruction.of(Opcode.UNREACHABLE, Type.VOID, List.of()));
@@ -135,22 +122,22 @@ final class AccessMarks {
     }
 
     /** Follows constant steps, and both sides of a few choices, back to variables. */
-    private boolean isSurelyInside(Value pointer, long offset, MemoryLocation location, int choices) {
+    private boolean isSurelyInside(Value pointer, long offset, MemoryLocation location, long alignment, int choices) {
         Instruction definition = definitions.get(pointer);
         if (definition == null || !UnderlyingObjects.derives(definition)) {
             long size = location.size().asInteger().orElseThrow();
-            return offset >= 0 && offset <= sizeOf(pointer, location.kind()) - size;
+            return offset >= 0 && offset % alignment == 0 && offset <= sizeOf(pointer, location.kind()) - size;
         }
         if (definition.opcode() == Opcode.GETELEMENTPTR) {
             OptionalLong step = offsets.constantStep(definition);
             return step.isPresent()
-                    && isSurelyInside(definition.operand(0), offset + step.getAsLong(), location, choices);
+                    && isSurelyInside(definition.operand(0), offset + step.getAsLong(), location, alignment, choices);
         }
         List<Value> sources = definition.operands().stream()
                 .filter(operand -> operand.type() instanceof Type.Pointer)
                 .toList();
         int made = choices + (definition.opcode() == Opcode.ADDRSPACECAST ? 0 : sources.size());
-        return made <= 8 && sources.stream().allMatch(source -> isSurelyInside(source, offset, location, made));
+        return made <= 8 && sources.stream().allMatch(source -> isSurelyInside(source, offset, location, alignment, made));
     }
 
     /** Returns how many bytes of a variable may be accessed in this way, or 0 for anything else. */
@@ -171,25 +158,6 @@ final class AccessMarks {
         return root != null && root.opcode() == Opcode.ALLOCA
                 ? new Access.Local(Inliner.sourceName(root.result()), root.subject())
                 : null;
-    }
-
-    private boolean mayBeShared(MemoryLocation location) {
-        Value origin = roots.of(location.pointer()).orElse(location.pointer());
-        int number = ((Type.Pointer) origin.type()).addressSpace();
-        AddressSpace space = AddressSpace.of(number);
-        return space == AddressSpace.THREADGROUP
-                || (space == AddressSpace.THREAD
-                        && localOf(origin) == null
-                        && !(origin instanceof Value.Global)
-                        && !isSurelyPrivate(location));
-    }
-
-    private boolean isSurelyPrivate(MemoryLocation location) {
-        Instruction choice = definitions.get(location.pointer());
-        return choice != null
-                && UnderlyingObjects.derives(choice)
-                && choice.operands().stream()
-                        .allMatch(each -> !(each.type() instanceof Type.Pointer) || localOf(each) != null);
     }
 
     private int number(Access access) {

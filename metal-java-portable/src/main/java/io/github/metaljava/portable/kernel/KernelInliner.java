@@ -39,10 +39,8 @@ final class KernelInliner {
         this.target = target;
         this.messages = new MessageCalls(closure.module(), accesses, kernel.line());
         closure.variables().forEach(variable -> globals.put(variable.name(), variable));
-        // The thorough checks report a kernel that needs lockstep, instead of obliging it.
-        this.keepsLockstep = level != Checks.THOROUGH
-                && (globals.values().stream().map(Variable::address).anyMatch(Lockstep::isShared)
-                        || kernel.resources().stream().anyMatch(each -> each.space() == AddressSpace.THREADGROUP));
+                this.keepsLockstep = globals.values().stream().map(Variable::address).anyMatch(Lockstep::isShared)
+                        || kernel.resources().stream().anyMatch(each -> each.space() == AddressSpace.THREADGROUP);
         this.callees = new Callees(kernel, closure.functions(), target, keepsLockstep);
     }
 
@@ -101,7 +99,10 @@ final class KernelInliner {
 
     private Function marked(Function function) throws CompileFailure {
         if (level != Checks.NONE) {
-            new AccessMarks(function, globals, accesses, level).apply();
+            new AccessMarks(function, globals, accesses).apply();
+        }
+        if (level.sanitizes()) {
+            UndefinedMarks.markDivisions(function, accesses);
         }
         return target.keepsMessages() ? messages.keep(function) : MessageCalls.drop(function);
     }

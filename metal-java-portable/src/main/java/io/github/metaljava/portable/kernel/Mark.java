@@ -17,10 +17,8 @@ public enum Mark {
     SUBSCRIPT("nomerge memory(inaccessiblemem: readwrite)"),
     /** Takes the offset or index and the size of an access that has missed a thread's variable, or zeros for an assertion. */
     OVERRUN("nomerge cold noreturn memory(inaccessiblemem: readwrite)"),
-    /** Takes the pointer and the size of an access that has just been made, perhaps to threadgroup memory. */
-    WATCH("nomerge memory(argmem: read, inaccessiblemem: readwrite)"),
-    /** Takes the pointer and the result of such a load, and returns the result. It goes if nothing uses that. */
-    WATCH_VALUE("nomerge willreturn memory(inaccessiblemem: read)");
+    /** Takes nothing more, and returns a value that the kernel may not count on. It goes if nothing uses that. */
+    UNDEFINED("willreturn speculatable memory(none)");
 
     private static final String PREFIX = "__metal_mark.";
 
@@ -42,10 +40,18 @@ public enum Mark {
     }
 
     /** Each combination of types needs a declaration of its own. */
-    Value call(Builder out, int access, Value first, Value second) {
+    void call(Builder out, int access, Value first, Value second) {
         int space = first.type() instanceof Type.Pointer pointer ? pointer.addressSpace() : 0;
         String name = PREFIX + name() + ".p" + space + "." + second.type();
-        return out.call(this == WATCH_VALUE ? second.type() : Type.VOID, name, Value.i32(access), first, second);
+        out.call(Type.VOID, name, Value.i32(access), first, second);
+    }
+
+    static Value undefined(Builder out, int access, Type type) {
+        return out.call(type, PREFIX + UNDEFINED + "." + Type.suffix(type), Value.i32(access));
+    }
+
+    public boolean is(Instruction instruction) {
+        return of(instruction.callee()).orElse(null) == this;
     }
 
     String attributes() {

@@ -6,8 +6,8 @@ import io.github.metaljava.portable.ir.Value;
 import java.util.List;
 
 /** Some bytes that an instruction reads or writes. */
-record MemoryLocation(Value pointer, Value size, Access.Kind kind) {
-    static List<MemoryLocation> of(Instruction access) {
+public record MemoryLocation(Value pointer, Value size, Access.Kind kind) {
+    public static List<MemoryLocation> of(Instruction access) {
         boolean atomic = !access.ordering().isEmpty();
         return switch (access.opcode()) {
             case LOAD -> whole(access.operand(0), access.type(), atomic ? Access.Kind.ATOMIC_READ : Access.Kind.READ);

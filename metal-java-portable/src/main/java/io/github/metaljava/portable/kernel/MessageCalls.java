@@ -108,7 +108,7 @@ public final class MessageCalls {
     }
 
     private int number(Access.Kind kind, Instruction call, Message message) {
-        accesses.add(new Access(kind, call.line(), null, 0, message));
+        accesses.add(new Access(kind, call.line(), message));
         return accesses.size() - 1;
     }
 

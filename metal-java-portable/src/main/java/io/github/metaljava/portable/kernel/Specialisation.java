@@ -29,6 +29,9 @@ final class Specialisation {
     /** No address is out of bounds to the optimiser, and it may not turn a loop into a call of the C library. */
     private static final String ATTRIBUTES = "convergent nounwind null_pointer_is_valid \"no-builtins\"";
 
+    /** The optimiser may not add a read that could race, or a branch on a value that could be undefined. */
+    private static final String NO_SPECULATION = " sanitize_thread sanitize_memory";
+
     private final MslLibrary library;
     private final KernelDeclaration kernel;
     private final KernelClosure closure;
@@ -73,17 +76,21 @@ final class Specialisation {
         for (Variable variable : closure.variables()) {
             printer.add(specialise(variable), "internal");
         }
+        List<Access> accesses = new ArrayList<>();
         for (Function function : closure.functions()) {
             specialise(function);
+            if (level.sanitizes()) {
+                UndefinedMarks.markVariables(function, accesses);
+            }
             DefinedArithmetic.apply(function);
         }
-        List<Access> accesses = new ArrayList<>();
         KernelInliner inliner = new KernelInliner(kernel, closure, accesses, level, target);
         Function body = closure.functions().iterator().next();
         List<Function> roots = new ArrayList<>(List.of(inliner.entry(EntryPoint.of(kernel, body, library.module()))));
-        printer.add(roots.getFirst(), "", ATTRIBUTES);
+        printer.add(roots.getFirst(), "", level.sanitizes() ? ATTRIBUTES + NO_SPECULATION : ATTRIBUTES);
         if (!closure.initializers().isEmpty()) {
             roots.add(inliner.initializer(initializer()));
+            UndefinedMarks.erase(roots.getLast());
             printInitializer(printer, roots.getLast());
         }
         for (Function function : inliner.pointedTo(roots)) {

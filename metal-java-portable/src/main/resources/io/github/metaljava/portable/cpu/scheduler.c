@@ -1,4 +1,4 @@
-/* Runs the threadgroups of a dispatch on one host thread. It comes after runtime.h and races.c. */
+/* Runs the threadgroups of a dispatch on one host thread. It comes after runtime.h and sanitizer.c. */
 
 static float real(u32 bits) { return __builtin_bit_cast(float, bits); }
 static u32 bits(float real) { return __builtin_bit_cast(u32, real); }
@@ -108,6 +108,18 @@ static void operate(u32 operation, u32 lanes, u32* value, const u32* argument) {
   }
 }
 
+/* Does to the undefined bits what an operation does to the values. Arithmetic leaves no bit of its result defined. */
+static void operate_on_shadows(u32 operation, u32 lanes, u32* undefined, u32* origin, const u32* argument) {
+  u32 source = 0, any = 0, kind = operation & __SIMD_KIND;
+  EACH_LANE(lane, lanes) if (undefined[lane]) any = 1, source = origin[lane];
+  if (!any) return;
+  EACH_LANE(lane, lanes) origin[lane] = source;
+  if (kind == __SIMD_SHUFFLE || kind == __SIMD_BALLOT) return operate(kind, lanes, undefined, argument);
+  EACH_LANE(lane, lanes) undefined[lane] = undefined[lane] != 0;
+  operate(operation & (__SIMD_KIND | __SIMD_QUAD) | __SIMD_SUM, lanes, undefined, argument);
+  EACH_LANE(lane, lanes) undefined[lane] = undefined[lane] ? ~0u : 0;
+}
+
 /* For code that runs a whole group, in which every thread has come to the operation. If that is gated, only those
    with a state of 1 take part. */
 static void operate_in_group(struct worker* w, u32 operation, u32 gated) {
@@ -163,7 +175,10 @@ static int run_lanes(const struct dispatch* d, struct worker* w, char* threadgro
         u32 lanes = 0;
         for (u32 lane = 0; lane < SIMD_WIDTH; lane++) lanes |= (u32)(state[lane] == earliest) << lane;
         operate(earliest, lanes, w->value + first, w->argument + first);
-        if (w->shadow && !(earliest & RECONVERGE)) shadow_sync_point(w->shadow, lanes, state);
+        if (w->sanitizer) {
+          w->sanitizer->now++;
+          operate_on_shadows(earliest, lanes, w->undefined + first, w->origin + first, w->argument + first);
+        }
         if (d->entry(d, w, threadgroup, frames, earliest >> SITE_SHIFT, first, lanes)) return 1;
       }
       if (earliest == FINISHED) continue;
@@ -176,8 +191,8 @@ static int run_lanes(const struct dispatch* d, struct worker* w, char* threadgro
       /* These lanes are not looked at again until all the others have arrived. */
       for (u32 lane = 0; lane < SIMD_WIDTH; lane++) state[lane] = state[lane] == FINISHED ? FINISHED : state[lane] & ~PARKED;
     }
-    if (w->finding) return 1;
-    if (w->shadow) shadow_barrier(w->shadow);
+    if (w->deferred) return 1;
+    if (w->sanitizer) w->sanitizer->barrier = ++w->sanitizer->now;
   }
   return 0;
 }
@@ -186,13 +201,19 @@ static int run_rows(const struct dispatch* d, struct worker* w, char* threadgrou
   for (u32 z = 0; z < w->size[2]; z++)
     for (u32 y = 0; y < w->size[1]; y++)
       if (d->entry(d, w, threadgroup, frames, y, z, 0)) return 1;
-  return w->finding != NOTHING;
+  return 0;
 }
 
 /* Runs count groups from the given one. After a fault it returns 1, and the worker describes it. */
 int metal_run_groups(const struct dispatch* d, struct worker* w, char* threadgroup, char* frames, u64 group, u64 count) {
   w->finding = NOTHING;
+  w->deferred = 0;
   w->watch = watch;
+  w->find_undefined = find_undefined;
+  w->threadgroup = (u64)threadgroup;
+  w->group = group;
+  /* The first groups of a dispatch are the first to be sanitized. */
+  if (w->sanitizer && !group) forget_accesses(w->sanitizer);
   w->operate = operate_in_group;
   /* Reading a position back from the worker could wait for all the stores of the group before. */
   u32 position[3];
@@ -213,11 +234,18 @@ int metal_run_groups(const struct dispatch* d, struct worker* w, char* threadgro
       w->size[axis] = left < full ? left : full;
     }
     if (d->stop) return find(w, STOPPED, 0, 0, 0, 0);
-    if (w->shadow) shadow_group(w->shadow);
+    if (w->sanitizer) sanitize_group(w->sanitizer, threadgroup, d->threadgroup_bytes);
     int faulted = d->stepping == GROUPS  ? d->entry(d, w, threadgroup, frames, 0, 0, 0)
                   : d->stepping == LANES ? run_lanes(d, w, threadgroup, frames)
                                          : run_rows(d, w, threadgroup, frames);
-    if (faulted) return 1;
+    if (w->deferred && w->finding != RACE) {
+      w->finding = NOTHING;
+      w->fault_thread = w->deferred >> 48 & 0x7FFF;
+      w->fault_access = w->deferred >> 24 & 0xFFFFFF;
+      w->fault_index = w->deferred & 0xFFFFFF;
+    }
+    if (faulted || w->deferred) return 1;
+    w->group += joined;
     position[0] += joined - 1;
     for (int axis = 0; axis < 3 && ++position[axis] == d->grid_groups[axis]; axis++) position[axis] = 0;
   }

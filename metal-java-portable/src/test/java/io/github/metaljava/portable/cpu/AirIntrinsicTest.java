@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.metaljava.internal.spi.BackendBuffer;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -68,7 +69,7 @@ class AirIntrinsicTest extends Rig {
         String module = Air.module("", body.toString(), Air.ints("out", 0), Air.ints("cells", 1), Air.ID);
         BackendBuffer out = words(2L * LANES * rows.size());
 
-        run(pipeline(own(device.load(Air.library(module))), "k"), threads(LANES, LANES), out, words(2 * LANES));
+        run(pipeline(own(device.load(Air.library(module), Checks.BOUNDS)), "k"), threads(LANES, LANES), out, words(2 * LANES));
 
         List<String> wrong = new ArrayList<>();
         for (int i = 0; i < rows.size(); i++) {

@@ -22,6 +22,7 @@ import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.SamplerState;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ class AirKernelTest extends TextureRig {
     private static final long ANY_LEVEL = 0x7BFFL << 40;
 
     private BackendPipeline load(String module) throws Exception {
-        return pipeline(own(device.load(Air.library(module))), "k");
+        return pipeline(own(device.load(Air.library(module), Checks.STANDARD)), "k");
     }
 
     @Test
@@ -156,7 +157,7 @@ class AirKernelTest extends TextureRig {
                 %on = load i8, ptr addrspace(2) @predicate
                 %wide = zext i8 %on to i32
                 %sum = add i32 %largest, %wide
-                store i32 %sum, ptr addrspace(1) %out""", Air.ints("out", 0), Air.ints("extra", 1).enabledBy("@predicate")))));
+                store i32 %sum, ptr addrspace(1) %out""", Air.ints("out", 0), Air.ints("extra", 1).enabledBy("@predicate"))), Checks.STANDARD));
         FunctionConstant pair = new FunctionConstant("pair", 3, new ReflectedType.Numeric(Scalar.INT, 1, 2), true);
         FunctionConstant on = new FunctionConstant("on", 9, new ReflectedType.Numeric(Scalar.BOOL, 1, 1), false);
         ConstantValue given = new ConstantValue(pair, MemorySegment.ofArray(new int[] {-5, 40}));

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.portable.toolchain.ResourceLimits;
 import io.github.metaljava.portable.toolchain.ToolRunner;
 import io.github.metaljava.portable.toolchain.Toolchain;
@@ -24,7 +25,7 @@ class AirRefusalTest extends Rig {
     private static final String STORE = "store i32 1, ptr addrspace(1) %out";
 
     private String refusalOf(byte[] library) {
-        CompileFailure failure = assertThrows(CompileFailure.class, () -> pipeline(own(device.load(library)), "k"));
+        CompileFailure failure = assertThrows(CompileFailure.class, () -> pipeline(own(device.load(library, Checks.BOUNDS)), "k"));
         assertEquals(Culprit.SOURCE, failure.culprit(), failure.getMessage());
         return failure.getMessage();
     }
@@ -73,7 +74,7 @@ class AirRefusalTest extends Rig {
                 %sum = add i32 %ab, %cd
                 store i32 %sum, ptr addrspace(1) %out""", Air.ints("out", 0), Air.ID);
 
-        run(pipeline(own(device.load(Air.library(module))), "k"), threads(1, 1), out);
+        run(pipeline(own(device.load(Air.library(module), Checks.BOUNDS)), "k"), threads(1, 1), out);
 
         assertArrayEquals(new int[] {242}, ints(out));
     }

@@ -74,7 +74,7 @@ class DeviceTest extends Rig {
     @EnabledOnOs(OS.LINUX)
     void releasingAPipelineUnloadsItsCode() throws Exception {
         BackendPipeline pipeline = library(STORE).newPipeline("k", List.of());
-        long entry = ((CpuPipeline) pipeline).entry();
+        long entry = ((CpuPipeline) pipeline).code().entry();
         String mapping = Files.readAllLines(Path.of("/proc/self/maps")).stream()
                 .filter(line -> Long.compareUnsigned(Long.parseUnsignedLong(line.split("[- ]")[1], 16), entry) > 0)
                 .findFirst()

@@ -67,7 +67,7 @@ class EndlessLoopTest extends Rig {
         System.setProperty(Watchdog.PROPERTY, "0.1");
 
         assertMentions(
-                fault(kernel("brief", Checks.STANDARD), groups(1 << 30, 1 << 20, 1, 1, 1, 1), words(4)),
+                fault(kernel("brief", Checks.BOUNDS), groups(1 << 30, 1 << 20, 1, 1, 1, 1), words(4)),
                 "had threadgroups left to run",
                 ENDLESS.lineOf("loop: brief").orElseThrow());
     }
@@ -89,7 +89,7 @@ class EndlessLoopTest extends Rig {
         System.setProperty(Watchdog.PROPERTY, limit);
 
         assertMentions(
-                fault(kernel("brief", Checks.STANDARD), threads(1, 1), words(4)),
+                fault(kernel("brief", Checks.BOUNDS), threads(1, 1), words(4)),
                 "-Dmetal.cpu.timeLimit is '" + limit + "'");
     }
 

@@ -53,7 +53,7 @@ class GeneratedKernelTest extends Rig {
     @ParameterizedTest
     @MethodSource("seeds")
     void lanesMeetAsTheyWouldInLockstep(long seed) throws Exception {
-        expectItsResults(new RandomKernel(seed, RandomKernel.Waits.ANYWHERE), Checks.values()[(int) seed % 3]);
+        expectItsResults(new RandomKernel(seed, RandomKernel.Waits.ANYWHERE), Checks.values()[(int) seed % 4]);
     }
 
     @Test
@@ -67,7 +67,7 @@ class GeneratedKernelTest extends Rig {
                     ((CpuPipeline) expectItsResults(kernel, Checks.THOROUGH))
                             .host()
                             .stepping());
-            CpuPipeline other = (CpuPipeline) expectItsResults(kernel, seed % 2 == 0 ? Checks.STANDARD : Checks.NONE);
+            CpuPipeline other = (CpuPipeline) expectItsResults(kernel, seed % 2 == 0 ? Checks.BOUNDS : Checks.NONE);
             split += other.host().stepping() == Stepping.GROUPS ? 1 : 0;
         }
         assertTrue(3 * split >= 2 * seeds().count(), "only " + split + " were split");

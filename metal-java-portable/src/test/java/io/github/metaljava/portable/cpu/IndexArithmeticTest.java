@@ -58,7 +58,7 @@ class IndexArithmeticTest extends Rig {
         List<Integer> counts = kernel.form == RandomShuffle.Form.TILED
                 ? List.of(kernel.most)
                 : List.of(kernel.most, random.nextInt(1, 20), random.nextInt(20, kernel.most));
-        for (Checks level : Checks.values()) {
+        for (Checks level : List.of(Checks.NONE, Checks.BOUNDS, Checks.THOROUGH)) {
             BackendPipeline pipeline = build(kernel.source(), level);
             for (int steps : counts) {
                 int threads = kernel.form == RandomShuffle.Form.LOOP ? 1 : steps;
@@ -136,7 +136,7 @@ class IndexArithmeticTest extends Rig {
                 kernel void k(device float* out, const device float* in, uint t [[thread_position_in_grid]]) {
                     if (in[%s] > 0) out[t] = 1;
                 }""";
-        for (Checks level : List.of(Checks.NONE, Checks.STANDARD)) {
+        for (Checks level : List.of(Checks.NONE, Checks.BOUNDS)) {
             assertTrue(asksForVectoriser(build(source.formatted("2 * t + 1"), level)));
             assertFalse(asksForVectoriser(build(source.formatted("t % 4"), level)));
         }

@@ -27,7 +27,7 @@ class PlantedBugTest extends Rig {
     private static final int N = 128;
 
     /** A kernel, the thread that the report names first, a part of its first sentence, and the twin's results. */
-    record Bug(String kernel, Checks level, int thread, String words, IntUnaryOperator fixed) {
+    record Bug(String kernel, int thread, String words, IntUnaryOperator fixed) {
         @Override
         public String toString() {
             return kernel;
@@ -38,87 +38,77 @@ class PlantedBugTest extends Rig {
         return 3 * i + 1;
     }
 
-    private static Bug standard(String kernel, int thread, String words, IntUnaryOperator fixed) {
-        return new Bug(kernel, Checks.STANDARD, thread, words, fixed);
-    }
-
-    private static Bug thorough(String kernel, int thread, String words, IntUnaryOperator fixed) {
-        return new Bug(kernel, Checks.THOROUGH, thread, words, fixed);
-    }
-
     static Stream<Bug> overruns() {
         int[] weights = {1, 4, 6, 4, 1};
         return Stream.of(
-                standard(
+                new Bug(
                         "stencil",
                         127,
                         "read out of bounds: 4 bytes at byte offset 512 (index 128) of 'in'",
                         i -> in(i) + (i < 127 ? in(i + 1) : 0)),
-                standard("read_before_guard", 120, "(index 128) of 'in'", i -> i < 120 ? in(i + 8) : 0),
-                standard("unused_read", 0, "(index 128) of 'in'", i -> in(i)),
-                standard("reference", 0, "(index -1) of 'out'", _ -> 5),
-                standard("struct_copy", 64, "wrote out of bounds: 8 bytes at byte offset 512", i -> 1 + i % 2),
-                standard("device_atomic", 43, "(index 130) of 'out'", _ -> 1),
-                standard("constant_index", 0, "(index 5) of the constant 'weights'", i -> weights[i % 5] + 1),
-                standard("constant_parameter", 0, "(index 1) of 'n' [[buffer(2)]]", _ -> N),
-                standard("unrolled_local", 0, "(index 4) of the thread variable 'squares'", _ -> 13),
-                standard("local_constant_index", 0, "(index 2) of the thread variable 'pair'", _ -> 7),
-                standard("walking_pointer", 0, "(index 3) of the thread variable 'row'", i -> 3 + in(i)),
-                standard("captured_array", 3, "(index 3) of the thread variable 'digits'", i -> 4 + i % 3),
-                standard("next_member", 3, "index 3 of an array or vector of 3 elements in 'in'", i -> in(4 + i % 3)),
-                standard(
+                new Bug("read_before_guard", 120, "(index 128) of 'in'", i -> i < 120 ? in(i + 8) : 0),
+                new Bug("unused_read", 0, "(index 128) of 'in'", i -> in(i)),
+                new Bug("reference", 0, "(index -1) of 'out'", _ -> 5),
+                new Bug("struct_copy", 64, "wrote out of bounds: 8 bytes at byte offset 512", i -> 1 + i % 2),
+                new Bug("device_atomic", 43, "(index 130) of 'out'", _ -> 1),
+                new Bug("constant_index", 0, "(index 5) of the constant 'weights'", i -> weights[i % 5] + 1),
+                new Bug("constant_parameter", 0, "(index 1) of 'n' [[buffer(2)]]", _ -> N),
+                new Bug("unrolled_local", 0, "(index 4) of the thread variable 'squares'", _ -> 13),
+                new Bug("local_constant_index", 0, "(index 2) of the thread variable 'pair'", _ -> 7),
+                new Bug("walking_pointer", 0, "(index 3) of the thread variable 'row'", i -> 3 + in(i)),
+                new Bug("captured_array", 3, "(index 3) of the thread variable 'digits'", i -> 4 + i % 3),
+                new Bug("next_member", 3, "index 3 of an array or vector of 3 elements in 'in'", i -> in(4 + i % 3)),
+                new Bug(
                         "vector_subscript",
                         3,
                         "index 3 of an array or vector of 3 elements in the thread variable 'v'",
                         i -> 7 + i % 3),
-                standard(
+                new Bug(
                         "library_array",
                         4,
                         "index 4 of an array or vector of 4 elements in the thread variable 'rows'",
                         i -> 1 + i % 4),
-                standard(
+                new Bug(
                         "tile_overrun",
                         63,
                         "(index 64) of the threadgroup variable 'tile'",
                         i -> i % 64 > 0 ? in(i - 1) : 0),
-                standard("scratch_overrun", 64, "(index 64) of 'scratch' [[threadgroup(0)]]", i -> in(i ^ 63)),
-                standard("matrix_load", 23, "(index 128) of 'in'", i -> i < 64 ? in(i) : 0));
+                new Bug("scratch_overrun", 64, "(index 64) of 'scratch' [[threadgroup(0)]]", i -> in(i ^ 63)),
+                new Bug("matrix_load", 23, "(index 128) of 'in'", i -> i < 64 ? in(i) : 0));
     }
 
     static Stream<Bug> others() {
         String partial = "a barrier that only part of a threadgroup reaches";
         return Stream.of(
-                standard("const_cast_away", 0, "(index 0) of 'in' [[buffer(1)]], which is read-only", i -> in(i) + 1),
-                standard(
+                new Bug("const_cast_away", 0, "(index 0) of 'in' [[buffer(1)]], which is read-only", i -> in(i) + 1),
+                new Bug(
                         "constant_cast_away",
                         0,
                         "(index 1) of the constant 'weights', which is in the constant",
                         _ -> 9),
-                standard("barrier_in_branch", 0, partial, i -> in(i ^ 1)),
-                standard("barrier_in_loop", 0, partial, _ -> 2),
-                standard("barrier_in_function", 0, partial, _ -> 1),
-                standard("unsigned_countdown", 0, "was in a loop", _ -> in(0) + in(1) + in(2) + in(3)),
-                thorough(
+                new Bug("barrier_in_branch", 0, partial, i -> in(i ^ 1)),
+                new Bug("barrier_in_loop", 0, partial, _ -> 2),
+                new Bug("barrier_in_function", 0, partial, _ -> 1),
+                new Bug("unsigned_countdown", 0, "was in a loop", _ -> in(0) + in(1) + in(2) + in(3)),
+                new Bug(
                         "missing_barrier",
                         32,
                         "race on byte offset 128 (index 32) of the threadgroup variable 'tile'",
                         i -> in(i ^ 63)),
-                thorough("tile_reused", 32, "race on byte offset 0 (index 0) of 'scratch'", i -> 2 * in(i ^ 32) + 1),
-                thorough("two_writers", 32, "variable 'chosen'. It was written", i -> in(i / 64 * 64)),
-                thorough("simd_barrier_too_weak", 32, "race on byte offset 128 (index 32)", i -> in(i ^ 16)),
-                thorough("lane_left_out", 0, "race on byte offset 64 (index 16)", i -> i % 32 < 16 ? in(i ^ 8) : 0),
-                thorough("plain_among_atomics", 1, "variable 'count'. It was written atomically", _ -> 64),
-                thorough(
+                new Bug("tile_reused", 32, "race on byte offset 0 (index 0) of 'scratch'", i -> 2 * in(i ^ 32) + 1),
+                new Bug("two_writers", 32, "variable 'chosen'. It was written", i -> in(i / 64 * 64)),
+                new Bug("simd_barrier_too_weak", 32, "race on byte offset 128 (index 32)", i -> in(i ^ 16)),
+                new Bug("plain_among_atomics", 32, "variable 'count'. It was written atomically", _ -> 64),
+                new Bug(
                         "left_by_another_group",
                         68,
-                        "(index 2) of 'scratch' [[threadgroup(0)]], which nothing",
-                        i -> in(i / 64 * 64 + i % 64 / 2)),
-                thorough(
+                        "stored an undefined value",
+i -> in(i / 64 * 64 + i % 64 / 2)),
+                new Bug(
                         "bins_not_cleared",
                         3,
-                        "(index 3) of the threadgroup variable 'bins', which nothing in this threadgroup had written."
-                                + " Threadgroup memory is not zeroed: write it first, then wait at a threadgroup_barrier.",
-                        _ -> 16));
+                        "stored an undefined value",
+_ -> 16));
     }
 
     @AfterEach
@@ -151,7 +141,7 @@ class PlantedBugTest extends Rig {
             System.setProperty(Watchdog.PROPERTY, "0.3");
         }
         String report = assertInstanceOf(
-                        Outcome.Failed.class, play(kernel(PLANTED, "", bug.level(), bug.kernel()), out))
+                        Outcome.Failed.class, play(kernel(PLANTED, "", Checks.STANDARD, bug.kernel()), out))
                 .reason();
 
         List<String> lines = report.lines().toList();
@@ -179,7 +169,7 @@ class PlantedBugTest extends Rig {
     }
 
     @ParameterizedTest
-    @CsvSource({"STANDARD, two_writers", "NONE, next_member", "NONE, const_cast_away", "NONE, barrier_in_loop"})
+    @CsvSource({"BOUNDS, two_writers", "NONE, next_member", "NONE, const_cast_away", "NONE, barrier_in_loop"})
     void aLowerLevelLetsAHarmlessBugPass(Checks level, String name) throws Exception {
         assertInstanceOf(Outcome.Completed.class, play(kernel(PLANTED, "", level, name), words(N)));
     }

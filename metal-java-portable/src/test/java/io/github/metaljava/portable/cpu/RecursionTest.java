@@ -3,13 +3,13 @@ package io.github.metaljava.portable.cpu;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
-import io.github.metaljava.internal.msl.MslVersion;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -245,7 +245,7 @@ class RecursionTest extends Rig {
                 %place = getelementptr i32, ptr addrspace(1) %out, i32 %id
                 store i32 %value, ptr addrspace(1) %place""", Air.ints("out", 0), Air.ID);
         BackendBuffer out = words(16);
-        run(pipeline(own(device.load(Air.library(module))), "k"), threads(16, 16), out);
+        run(pipeline(own(device.load(Air.library(module), Checks.STANDARD)), "k"), threads(16, 16), out);
         assertArrayEquals(IntStream.range(0, 16).map(RecursionTest::fib).toArray(), ints(out));
     }
 }

@@ -44,7 +44,7 @@ class VectorLoopTest extends Rig {
     @MethodSource("seeds")
     void resultsAndFaultsAreThoseOfThreadsRunOneByOne(long seed) throws Exception {
         boolean withBarrier = seed % 2 == 1;
-        Checks level = seed % 3 == 2 ? Checks.NONE : Checks.STANDARD;
+        Checks level = seed % 3 == 2 ? Checks.NONE : Checks.BOUNDS;
         RandomIndexing kernel = new RandomIndexing(seed, withBarrier);
         BackendPipeline pipeline = build(kernel.source(), level);
         assertTrue(usesVectors(pipeline), kernel.source());
@@ -100,7 +100,7 @@ class VectorLoopTest extends Rig {
                     }
                     atomic_fetch_add_explicit(rounds, count, memory_order_relaxed);
                     out[t] = float(h) + uint(wide) + uint(wide >> 40) + small + (odd ? 0.5f : 0);
-                }""", Checks.STANDARD);
+                }""", Checks.BOUNDS);
         assertTrue(usesVectors(kernel));
         int n = 200;
         float[] in = new float[n];

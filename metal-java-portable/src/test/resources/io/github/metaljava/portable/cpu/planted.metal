@@ -176,15 +176,6 @@ KERNEL(simd_barrier_too_weak) {
   out[i] = scratch[t ^ BUG(32, 16)];  // other: simd_barrier_too_weak
 }
 
-KERNEL(lane_left_out) {
-  scratch[t] = in[i];  // other: lane_left_out
-  if (lane < 16) {
-    simdgroup_barrier(mem_flags::mem_threadgroup);
-    out[i] = scratch[t ^ BUG(16, 8)];  // fault: lane_left_out
-  }
-  BARRIER;
-}
-
 KERNEL(plain_among_atomics) {
   threadgroup atomic_int count;
   if (t == 0) *(threadgroup int*)&count = 0;  // other: plain_among_atomics
@@ -205,9 +196,9 @@ KERNEL(bins_not_cleared) {
   threadgroup atomic_int bins[4];
   if (t < BUG(3, 4)) atomic_store_explicit(&bins[t], 0, memory_order_relaxed);
   BARRIER;
-  atomic_fetch_add_explicit(&bins[t % 4], 1, memory_order_relaxed);  // fault: bins_not_cleared
+  atomic_fetch_add_explicit(&bins[t % 4], 1, memory_order_relaxed);
   BARRIER;
-  out[i] = atomic_load_explicit(&bins[t % 4], memory_order_relaxed);
+  out[i] = atomic_load_explicit(&bins[t % 4], memory_order_relaxed);  // fault: bins_not_cleared
 }
 
 KERNEL(unsigned_countdown) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.standin.Fault;
 import io.github.metaljava.standin.Metallib;
 import java.util.Arrays;
@@ -19,7 +20,7 @@ class PrecompiledTest extends BackendFixture {
     @Test
     void aLoadedLibraryRunsAfterItsBytesAreGone() throws Exception {
         byte[] bytes = FILE.toBytes();
-        BackendLibrary library = own(device().load(bytes));
+        BackendLibrary library = own(device().load(bytes, Checks.STANDARD));
         Arrays.fill(bytes, (byte) 0);
         assertEquals(List.of("saxpy"), library.kernelNames());
         BackendBuffer y = floats(1, 1);
@@ -32,7 +33,7 @@ class PrecompiledTest extends BackendFixture {
         standIn.inject(Fault.LIBRARY_WITHOUT_ERROR);
         assertEquals(
                 CompileFailure.Culprit.COMPILER,
-                assertThrows(CompileFailure.class, () -> device().load(FILE.toBytes()))
+                assertThrows(CompileFailure.class, () -> device().load(FILE.toBytes(), Checks.STANDARD))
                         .culprit());
     }
 }

@@ -88,6 +88,14 @@ class DeviceTestTest {
     }
 
     @Test
+    void theCpuDeviceChecksEveryThread() {
+        TestExecutionSummary summary = run("racy");
+
+        assertEquals(1, summary.getTestsFailedCount());
+        assertTrue(summary.getFailures().getFirst().getException().getMessage().contains("has a race on"));
+    }
+
+    @Test
     void aMisspeltDeviceFails() {
         assertTrue(failureOf("misspelt").getCause().getMessage().contains("'gpu'"));
     }
@@ -128,6 +136,17 @@ class DeviceTestTest {
         @AfterEach
         void free() {
             fixture.close();
+        }
+
+        /** The race lies beyond the sample that the standard checks take. */
+        @DeviceTest
+        void racy(Device device) {
+            try (DeviceBuffer out = device.newInts(1)) {
+                device.compile("""
+                                kernel void k(device int* out, uint i [[thread_position_in_grid]]) {
+                                    if (i / 64 == 500) out[0] += 1;
+                                }""").pipeline("k").run(Grid.threads(64_000), out);
+            }
         }
 
         @DeviceTest

@@ -1,0 +1,38 @@
+package io.github.metaljava.portable.cpu;
+
+import io.github.metaljava.portable.codegen.Abi;
+import io.github.metaljava.portable.codegen.HostKernel;
+
+/** A kernel's machine code, loaded. */
+final class KernelCode {
+    private final HostKernel host;
+    private final boolean sanitized;
+    private final NativeCode library;
+    private final long entry;
+
+    /** What a thread of the last dispatch cost. Until that is known, any dispatch is taken to be worth sharing out. */
+    volatile double nanosPerThread = Double.POSITIVE_INFINITY;
+
+    KernelCode(HostKernel host, boolean sanitized, NativeCode library) {
+        this.host = host;
+        this.sanitized = sanitized;
+        this.library = library;
+        this.entry = library.function(Abi.ENTRY).address();
+    }
+
+    HostKernel host() {
+        return host;
+    }
+
+    boolean sanitized() {
+        return sanitized;
+    }
+
+    long entry() {
+        return entry;
+    }
+
+    void unload() {
+        library.unload();
+    }
+}

@@ -1,0 +1,63 @@
+package io.github.metaljava.portable.kernel;
+
+import io.github.metaljava.internal.msl.ReflectedType;
+import io.github.metaljava.portable.ir.Type;
+import java.util.BitSet;
+import java.util.List;
+
+/** Finds the bytes of a type that are sure to hold numbers. The others may be padding, which is copied but never set. */
+public final class DataBytes {
+    private DataBytes() {}
+
+    public static BitSet of(Type type) {
+        BitSet bytes = new BitSet();
+        add(bytes, 0, type);
+        return bytes;
+    }
+
+    public static BitSet of(ReflectedType type, long size) {
+        BitSet bytes = new BitSet();
+        add(bytes, 0, type);
+        return bytes.get(0, (int) size);
+    }
+
+    private static void add(BitSet bytes, long start, Type type) {
+        switch (type) {
+            case Type.Array(long length, Type element) -> {
+                for (long i = 0; i < length; i++) {
+                    add(bytes, start + i * element.size(), element);
+                }
+            }
+            case Type.Struct struct -> {
+                for (int i = 0; i < struct.fields().size(); i++) {
+                    Type field = struct.fields().get(i);
+                    // Clang spells padding as bytes.
+                    if (!(field instanceof Type.Array array ? array.element() : field).equals(Type.I8)) {
+                        add(bytes, start + struct.offset(i), field);
+                    }
+                }
+            }
+            case Type.Primitive _, Type.Vector _ -> bytes.set((int) start, (int) (start + Type.storeSize(type)));
+            case Type.Pointer _ -> {}
+        }
+    }
+
+    private static void add(BitSet bytes, long start, ReflectedType type) {
+        switch (type) {
+            case ReflectedType.Array(ReflectedType element, long length, long stride) -> {
+                for (long i = 0; i < length; i++) {
+                    add(bytes, start + i * stride, element);
+                }
+            }
+            case ReflectedType.Struct(List<ReflectedType.Member> members) ->
+                members.forEach(member -> add(bytes, start + member.offset(), member.type()));
+            case ReflectedType.Numeric(var scalar, int columns, int rows) -> {
+                for (int column = 0; column < columns; column++) {
+                    int first = (int) start + column * (rows == 3 ? 4 : rows) * scalar.byteSize();
+                    bytes.set(first, first + rows * scalar.byteSize());
+                }
+            }
+            case ReflectedType.Pointer _, ReflectedType.Texture _, ReflectedType.Opaque _ -> {}
+        }
+    }
+}
