@@ -61,14 +61,14 @@ public final class ComputePipeline extends DeviceObject {
     /**
      * Declares how many elements the kernel accesses through a parameter, so that a shorter buffer is refused.
      *
-     * @param parameter the name of a buffer parameter in the kernel
-     * @param extent a product, as {@link Extent} describes it
+     * @param parameter the name of a buffer or threadgroup parameter in the kernel
+     * @param extent an expression, as {@link Extent} describes it
      * @return a new, independent handle on the same kernel, with this one's declarations and the new one
      * @rule extent-invalid use-after-close
      */
     public ComputePipeline withExtent(String parameter, String extent) {
         Objects.requireNonNull(parameter, "parameter");
-        ExtentRule rule = ExtentRule.parse(pipeline.kernel, parameter, Objects.requireNonNull(extent, "extent"));
+        ExtentRule rule = new ExtentRule(pipeline.kernel, parameter, Objects.requireNonNull(extent, "extent"), 0, "");
         return new ComputePipeline(pipeline.withExtents(List.of(rule)));
     }
 

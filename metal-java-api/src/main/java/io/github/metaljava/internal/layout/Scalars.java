@@ -21,7 +21,7 @@ public final class Scalars {
         return a == b || (isInteger(a) && isInteger(b) && a.byteSize() == b.byteSize());
     }
 
-    static boolean isSigned(Scalar scalar) {
+    public static boolean isSigned(Scalar scalar) {
         return scalar == Scalar.CHAR || scalar == Scalar.SHORT || scalar == Scalar.INT || scalar == Scalar.LONG;
     }
 

@@ -39,7 +39,10 @@ public final class Kernel {
     /** A used parameter of a kind that nothing can be bound to. */
     public final @Nullable Slot unbindable;
 
-    public final List<KernelFacts.Position> positions;
+    
+    /** An interface may declare those that the text did not show. */
+    public volatile List<KernelFacts.Position> positions;
+
     public final PositionExtent[] positionExtents;
 
     public Kernel(DeviceContext context, PipelineSpec spec, BackendPipeline backend, KernelFacts facts) {

@@ -1,5 +1,6 @@
 package io.github.metaljava.internal.rules;
 
+import io.github.metaljava.ThreadPosition;
 import io.github.metaljava.internal.context.RuleId;
 import io.github.metaljava.internal.context.Sizes;
 import io.github.metaljava.internal.context.Validator;
@@ -9,14 +10,37 @@ import io.github.metaljava.internal.model.PositionExtent;
 import io.github.metaljava.internal.model.Slot;
 import io.github.metaljava.internal.source.KernelFacts;
 import io.github.metaljava.internal.source.KernelFacts.Position;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
  * The rules that a grid fits the buffers that are indexed by position, and the types of a kernel's position and size parameters. As in Metal's validation layer, a type
  * must hold the number of positions and not just the last one, and a partial group counts as a whole one.
  */
-final class PositionRules {
+public final class PositionRules {
     private PositionRules() {}
+
+    /** Takes the place of what the kernel's text has shown, unless nothing is declared. */
+    public static void declare(Kernel kernel, ThreadPosition[] declared) {
+        List<Position> positions = new ArrayList<>();
+        for (ThreadPosition each : declared) {
+            String type = each.type();
+            if (!type.matches("(uint|ushort)[23]?")) {
+                throw RuleId.KERNEL_INTERFACE_MISMATCH.broken(
+                        "The position '%s' cannot be a %s. Name uint or ushort, or a vector of two or three."
+                                .formatted(each.name(), type));
+            }
+            int bits = type.startsWith("uint") ? Integer.SIZE : Short.SIZE;
+            int axes = type.endsWith("t") ? 1 : type.endsWith("2") ? 2 : 3;
+            Arrays.stream(KernelFacts.Attribute.values())
+                    .filter(attribute -> attribute.toString().equals(each.attribute()))
+                    .forEach(attribute -> positions.add(new Position(each.name(), attribute, bits, axes)));
+        }
+        if (!positions.isEmpty()) {
+            kernel.positions = List.copyOf(positions);
+        }
+    }
 
     /** Returns whether so many groups of this size along an axis fit every parameter. */
     static boolean fit(List<Position> positions, int axis, long groups, int groupSize) {

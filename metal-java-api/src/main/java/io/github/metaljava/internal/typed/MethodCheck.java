@@ -6,6 +6,7 @@ import io.github.metaljava.DeviceBuffer;
 import io.github.metaljava.Extent;
 import io.github.metaljava.Grid;
 import io.github.metaljava.MslType;
+import io.github.metaljava.ThreadPosition;
 import io.github.metaljava.ValidationException;
 import io.github.metaljava.internal.context.Bridge;
 import io.github.metaljava.internal.layout.Layout;
@@ -20,6 +21,7 @@ import io.github.metaljava.internal.rules.BindingRules;
 import io.github.metaljava.internal.rules.ElementRules;
 import io.github.metaljava.internal.rules.ExtentRule;
 import io.github.metaljava.internal.rules.LayoutErrors;
+import io.github.metaljava.internal.rules.PositionRules;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
@@ -90,8 +92,11 @@ final class MethodCheck {
             } catch (ValidationException e) {
                 report.accept(e.getMessage());
             }
-            extent(arguments, i).ifPresent(extents::add);
+            for (Extent extent : arguments.get(i).getAnnotationsByType(Extent.class)) {
+                extent(extent, arguments, i).ifPresent(extents::add);
+            }
         }
+        PositionRules.declare(kernel, method.getAnnotationsByType(ThreadPosition.class));
         return Optional.of(pipeline.withExtents(extents));
     }
 
@@ -156,13 +161,9 @@ final class MethodCheck {
                 : null;
     }
 
-    private Optional<ExtentRule> extent(List<Parameter> arguments, int position) {
-        Extent extent = arguments.get(position).getAnnotation(Extent.class);
-        if (extent == null) {
-            return Optional.empty();
-        }
+    private Optional<ExtentRule> extent(Extent extent, List<Parameter> arguments, int position) {
         try {
-            ExtentRule rule = ExtentRule.parse(kernel, kernel.slots[position].name, extent.value());
+            ExtentRule rule = new ExtentRule(kernel, kernel.slots[position].name, extent.value(), extent.lastBytes(), extent.inferredFrom());
             for (Slot source : rule.sources()) {
                 Class<?> type = arguments
                         .get(Arrays.asList(kernel.slots).indexOf(source))
@@ -173,7 +174,10 @@ final class MethodCheck {
             }
             return Optional.of(rule);
         } catch (ValidationException e) {
-            report.accept(e.getMessage());
+            // Another compiler's reflection may name a struct's members differently, which is no mistake of the user's.
+            if (extent.inferredFrom().isEmpty()) {
+                report.accept(e.getMessage());
+            }
             return Optional.empty();
         }
     }

@@ -11,6 +11,8 @@ import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer;
 import io.github.metaljava.Extent;
 import io.github.metaljava.Grid;
+import io.github.metaljava.ThreadPosition;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -27,6 +29,16 @@ final class ExtentTest {
                 Grid grid,
                 @Extent("[threads] * columns") DeviceBuffer.OfInt matrix,
                 @Extent(Extent.PER_THREAD) DeviceBuffer.OfInt sums,
+                int columns);
+    }
+
+    interface Inferred {
+        @ThreadPosition(name = "row", attribute = "thread_position_in_grid", type = "ushort")
+        void sumRows(
+                Grid grid,
+                @Extent("1") @Extent(value = "columns * 2000000000", inferredFrom = "sums.metal:7")
+                        DeviceBuffer.OfInt matrix,
+                DeviceBuffer.OfInt sums,
                 int columns);
     }
 
@@ -126,6 +138,45 @@ final class ExtentTest {
     }
 
     @Test
+    void anExtentIsAnExpression(Device device) {
+        ComputePipeline sum = BASICS.pipeline(device, "sum_rows");
+        Map.of(
+                        "[threads.x] + 2 * columns - 1", 11,
+                        "([groups.x] + [groupSize]) * [threads.y] * 2", 10,
+                        "(columns + 30) / 4 + columns % 2", 9,
+                        "(-columns) / 2 + 12", 10,
+                        "min(100, [threads] * 2, 50) + max(columns, 1)", 15,
+                        "columns > 3 || [threads] != 6 ? 100 : columns >= 3 && [groups] == 2 ? 20 : 100", 20,
+                        "columns < 3 ? 8 / 0 : 9", 9)
+                .forEach((extent, needed) -> {
+                    ComputePipeline declared = sum.withExtent("sums", extent);
+                    Grid grid = Grid.groups(2).groupSize(3);
+                    declared.run(grid, ints(device, 18), ints(device, needed), 3);
+                    assertRefused(
+                            TOO_SHORT,
+                            () -> declared.run(grid, ints(device, 18), ints(device, needed - 1), 3),
+                            "accesses " + needed + " int");
+                });
+    }
+
+    @Test
+    void anInferredExtentNamesItsLineAndRefusesOnlyWhatIsCertain(Device device) {
+        Inferred sums = BASICS.compile(device).bind(Inferred.class);
+        assertRefused(
+                TOO_SHORT,
+                () -> sums.sumRows(Grid.threads(2), ints(device, 99), ints(device, 2), 2),
+                "at sums.metal:7 (columns * 2000000000 = 2 * 2000000000)");
+        // This product would wrap around in a kernel.
+        sums.sumRows(Grid.threads(2), ints(device, 99), ints(device, 2), 3);
+        sums.sumRows(Grid.indirect(device.intsOf(1, 1, 1)).groupSize(2), ints(device, 99), ints(device, 2), 2);
+        assertRefused(
+                "grid-exceeds-position-type",
+                () -> sums.sumRows(Grid.threads(65_536), ints(device, 99), device.newInts(65_536), 0),
+                "'row'",
+                "ushort");
+    }
+
+    @Test
     void aProductThatOverflowsIsRefused(Device device) {
         ComputePipeline count = BASICS.pipeline(device, "count_threads").withExtent("count", "4294967296 * 4294967296");
         assertRefused(TOO_SHORT, () -> count.run(Grid.threads(1), device.newInts(1)));
@@ -135,7 +186,11 @@ final class ExtentTest {
     void aDeclarationThatCannotBeWorkedOutIsRefused(Device device) {
         ComputePipeline sum = BASICS.pipeline(device, "sum_rows");
         assertRefused("extent-invalid", () -> sum.withExtent("matrx", "1"), "'matrix'");
-        assertRefused("extent-invalid", () -> sum.withExtent("matrix", "columns + 1"));
+        assertRefused("extent-invalid", () -> sum.withExtent("matrix", "columns +"), "at its end");
+        assertRefused("extent-invalid", () -> sum.withExtent("matrix", "columns 1"), "an operator");
+        assertRefused("extent-invalid", () -> sum.withExtent("matrix", "[threads.w]"), "[threads.x]");
+        assertRefused("extent-invalid", () -> sum.withExtent("matrix", "(".repeat(100_000)), "brackets");
+        assertRefused("extent-invalid", () -> sum.withExtent("matrix", "8 / columns").run(Grid.threads(1), ints(device, 8), ints(device, 1), 0), "divides by zero");
         assertRefused(
                 "extent-invalid",
                 () -> sum.withExtent("matrix", "columns")

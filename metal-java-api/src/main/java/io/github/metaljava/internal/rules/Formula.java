@@ -1,0 +1,69 @@
+package io.github.metaljava.internal.rules;
+
+import io.github.metaljava.internal.layout.Scalars;
+import io.github.metaljava.internal.model.Bindings;
+import io.github.metaljava.internal.model.GridSpec;
+import io.github.metaljava.internal.model.Slot;
+import io.github.metaljava.internal.msl.Scalar;
+import java.util.function.LongBinaryOperator;
+import java.util.function.ToLongFunction;
+
+/** The expression of an extent. Evaluating one allocates nothing. */
+sealed interface Formula {
+    /** The result if an argument is not a value, the grid is indirect, a divisor is 0, or a limit is passed. */
+    long UNKNOWN = Long.MIN_VALUE;
+
+    /** Takes whether to give up on any number that a kernel might hold differently in 32 bits. Others saturate. */
+    long evaluate(Bindings bound, GridSpec grid, boolean narrow);
+
+    record Constant(long value) implements Formula {
+        @Override
+        public long evaluate(Bindings bound, GridSpec grid, boolean narrow) {
+            return value;
+        }
+    }
+
+    record OfGrid(ToLongFunction<GridSpec> side) implements Formula {
+        @Override
+        public long evaluate(Bindings bound, GridSpec grid, boolean narrow) {
+            return grid.indirect() != null ? UNKNOWN : side.applyAsLong(grid);
+        }
+    }
+
+    record Argument(String path, Slot slot, int offset, Scalar scalar) implements Formula {
+        @Override
+        public long evaluate(Bindings bound, GridSpec grid, boolean narrow) {
+            byte[] bytes = bound.buffers[slot.index].value();
+            int size = scalar.byteSize();
+            if (bytes.length - size < offset) {
+                return UNKNOWN;
+            }
+            long number = Scalars.isSigned(scalar) && bytes[offset + size - 1] < 0 ? -1 : 0;
+            for (int i = size - 1; i >= 0; i--) {
+                number = number << Byte.SIZE | Byte.toUnsignedInt(bytes[offset + i]);
+            }
+            if (narrow) {
+                return number < 0 || number > Integer.MAX_VALUE ? UNKNOWN : number;
+            }
+            return number < 0 && scalar == Scalar.ULONG ? Long.MAX_VALUE : Math.max(number, -Long.MAX_VALUE);
+        }
+    }
+
+    record Choice(Formula condition, Formula whenTrue, Formula whenFalse) implements Formula {
+        @Override
+        public long evaluate(Bindings bound, GridSpec grid, boolean narrow) {
+            long truth = condition.evaluate(bound, grid, narrow);
+            return truth == UNKNOWN ? UNKNOWN : (truth != 0 ? whenTrue : whenFalse).evaluate(bound, grid, narrow);
+        }
+    }
+
+    record Operation(LongBinaryOperator operator, Formula left, Formula right) implements Formula {
+        @Override
+        public long evaluate(Bindings bound, GridSpec grid, boolean narrow) {
+            long first = left.evaluate(bound, grid, narrow);
+            long second = right.evaluate(bound, grid, narrow);
+            long result = first == UNKNOWN || second == UNKNOWN ? UNKNOWN : operator.applyAsLong(first, second);
+            return narrow && (result < Integer.MIN_VALUE || result >= 1L << Integer.SIZE) ? UNKNOWN : result;
+        }
+    }
+}
