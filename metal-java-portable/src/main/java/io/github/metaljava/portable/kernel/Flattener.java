@@ -36,7 +36,7 @@ public final class Flattener {
 
     private static final String DATA_LAYOUT = "target datalayout = \"e-i64:64-i128:128-v16:16-v32:32\"\n";
     private static final List<String> OPTIMISE =
-            List.of("-cc1", "-triple", TRIPLE, "-x", "ir", "-O2", "-emit-llvm", "-funroll-loops");
+            List.of("-cc1", "-triple", TRIPLE, "-x", "ir", "-emit-llvm");
 
     private final ArtifactCache cache;
     private final ToolRunner tools;
@@ -68,17 +68,29 @@ public final class Flattener {
         return flat;
     }
 
-    private FlatKernel optimise(
-            MslLibrary library, KernelDeclaration declared, ModulePrinter printer, Target target, List<Access> accesses)
-            throws CompileFailure, IOException {
+    /** Returns a kernel with its accesses marked, lightly optimised, in which the function constants are unknown. */
+    public Function flattenForAnalysis(MslLibrary library, KernelDeclaration kernel) throws CompileFailure, IOException {
+        ModulePrinter printer = new ModulePrinter(TRIPLE);
+        new Specialisation(library, kernel, null).printMarkedTo(printer, Checks.BOUNDS, Target.GENERIC);
+        return optimise(printer, Target.GENERIC, List.of("-O1")).function(EntryPoint.NAME).orElseThrow();
+    }
+
+    private IrModule optimise(ModulePrinter printer, Target target, List<String> level) throws CompileFailure, IOException {
         String input =
                 DATA_LAYOUT + printer.finish(name -> target.replaced().getOrDefault(name, Intrinsics.attributes(name)));
         List<String> options = new ArrayList<>(OPTIMISE);
+        options.addAll(level);
         options.addAll(WrapPredicates.AVOIDED);
         options.addAll(target.options());
         byte[] output =
                 cache.get(List.of(options.toString(), input), () -> tools.clang(options, input, Culprit.COMPILER));
-        IrModule module = new IrModule(new String(output, UTF_8));
+        return new IrModule(new String(output, UTF_8));
+    }
+
+    private FlatKernel optimise(
+            MslLibrary library, KernelDeclaration declared, ModulePrinter printer, Target target, List<Access> accesses)
+            throws CompileFailure, IOException {
+        IrModule module = optimise(printer, target, List.of("-O2", "-funroll-loops"));
         if (module.variable(Initializers.TABLE).map(Variable::initializer).orElse(null) instanceof Value.Aggregate) {
             throw unevaluated(declared.line());
         }

@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a module with one kernel, in which the function constants have their values. */
 final class Specialisation {
@@ -35,12 +36,18 @@ final class Specialisation {
     private final MslLibrary library;
     private final KernelDeclaration kernel;
     private final KernelClosure closure;
+    private final boolean knowsConstants;
     private final Map<String, byte[]> values = new HashMap<>();
 
-    Specialisation(MslLibrary library, KernelDeclaration kernel, List<ConstantValue> given) throws CompileFailure {
+    /** Takes null to leave the function constants unknown. */
+    Specialisation(MslLibrary library, KernelDeclaration kernel, @Nullable List<ConstantValue> given) throws CompileFailure {
         this.library = library;
         this.kernel = kernel;
         this.closure = new KernelClosure(library, kernel);
+        this.knowsConstants = given != null;
+        if (given == null) {
+            return;
+        }
         for (Map.Entry<String, FunctionConstant> entry :
                 closure.functionConstants().entrySet()) {
             FunctionConstant constant = entry.getValue();
@@ -113,7 +120,7 @@ final class Specialisation {
                     variable.addressSpace(),
                     true,
                     type,
-                    new Value.Aggregate(type, elements),
+                    knowsConstants ? new Value.Aggregate(type, elements) : null,
                     variable.alignment());
         }
         // Left undefined, a threadgroup variable is neither split nor dropped, and a barrier is known to change it.
@@ -127,7 +134,7 @@ final class Specialisation {
         Map<Value, Value> answers = new HashMap<>();
         for (Block block : function.blocks()) {
             for (Instruction instruction : block.drain()) {
-                if (instruction.callee().equals(Intrinsics.IS_DEFINED)) {
+                if (knowsConstants && instruction.callee().equals(Intrinsics.IS_DEFINED)) {
                     answers.put(instruction.result(), isDefined(instruction));
                 } else if (library.math() == FloatMath.SAFE) {
                     block.instructions()

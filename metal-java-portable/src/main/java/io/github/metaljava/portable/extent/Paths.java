@@ -1,0 +1,229 @@
+package io.github.metaljava.portable.extent;
+
+import io.github.metaljava.portable.ir.Block;
+import io.github.metaljava.portable.ir.ControlFlow;
+import io.github.metaljava.portable.ir.Function;
+import io.github.metaljava.portable.ir.Instruction;
+import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds when a thread is certain to reach a block, and what the phis there hold. A path that ends in a fault is ignored. */
+final class Paths {
+    private final Function function;
+    private final ControlFlow flow;
+    private final Evaluator values;
+    private final Map<Value, Instruction> definitions;
+    private final Map<Value, Block> phis = new HashMap<>();
+    private final Map<Block, Level> levels = new HashMap<>();
+    private final Map<Block, Cases> withinLevel = new HashMap<>();
+    private final Map<Block, Cases> iterations = new HashMap<>();
+
+    /** One iteration of a loop, or the whole function, without the loops inside it. */
+    private record Level(Block header, @Nullable Level outer, Atom.Variable counter) {
+        boolean isInside(Level other) {
+            return header.equals(other.header) || (outer != null && outer.isInside(other));
+        }
+
+        boolean canName(Atom atom) {
+            return !(atom instanceof Atom.Variable variable && variable.depth() > 1)
+                    || atom.equals(counter)
+                    || (outer != null && outer.canName(atom));
+        }
+    }
+
+    Paths(Function function, Evaluator values) {
+        this.function = function;
+        this.flow = function.flow();
+        this.values = values;
+        this.definitions = function.definitions();
+        Level whole = new Level(function.blocks().getFirst(), null, new Atom.Variable("", 1));
+        for (Block block : flow.reversePostOrder()) {
+            levels.put(block, whole);
+            block.phis().forEach(phi -> phis.put(phi.result(), block));
+        }
+        for (ControlFlow.Loop loop : flow.loops()) {
+            Level outer = level(loop.header());
+            Atom.Variable counter = new Atom.Variable(loop.header().label(), outer.counter.depth() + 1);
+            Level inner = new Level(loop.header(), outer, counter);
+            loop.body().forEach(block -> levels.put(block, inner));
+        }
+    }
+
+    private Level level(Block block) {
+        return Objects.requireNonNull(levels.get(block));
+    }
+
+    /** Returns a value as it is where a thread is certain to be in a block. That rules out the counters of ended loops. */
+    Cases at(Block block, Cases value) {
+        if (!flow.isReducible()) {
+            return Cases.UNKNOWN;
+        }
+        return value.and(inIteration(block))
+                .and(entering(level(block)))
+                .filter(each -> each.atoms().allMatch(level(block)::canName));
+    }
+
+    /** Returns when a thread gets to the iteration that a level's counter names. */
+    private Cases entering(Level level) {
+        Cases known = iterations.get(level.header);
+        if (known == null) {
+            known = level.outer == null
+                    ? Cases.ALWAYS
+                    : entering(level.outer).and(from(level.outer, level.header)).and(repeating(level));
+            iterations.put(level.header, known);
+        }
+        return known;
+    }
+
+    /** A linear condition that holds in the first iteration and in the one before this holds in all between. */
+    private Cases repeating(Level level) {
+        Atom counter = level.counter;
+        Polynomial previous = Polynomial.of(counter).plus(-1);
+        Cases continuing = Cases.of(from(level, level.header).all().stream()
+                .filter(each -> each.atoms().allMatch(level::canName))
+                .filter(each -> each.facts().stream().allMatch(fact -> fact.isLinearIn(counter)))
+                .map(each -> new Cases.Case(
+                        each.value(),
+                        each.facts().stream()
+                                .flatMap(fact -> Prover.UNAIDED.holds(fact.coefficient(counter).times(-1))
+                                        ? Stream.of(fact.with(counter, previous))
+                                        : Stream.of(fact.with(counter, previous), fact.with(counter, Polynomial.ZERO)))
+                                .collect(Collectors.toCollection(LinkedHashSet::new)),
+                        each.assumed())));
+        return continuing.all().isEmpty() ? firstIteration(level) : continuing;
+    }
+
+    private static Cases firstIteration(Level level) {
+        return Cases.holding(Polynomial.of(level.counter).times(-1));
+    }
+
+    /** Returns when a thread that has begun an iteration of a block's level reaches it in that iteration. */
+    private Cases inIteration(Block block) {
+        Level level = level(block);
+        Cases known = block.equals(level.header) ? Cases.ALWAYS : withinLevel.get(block);
+        if (known == null) {
+            withinLevel.put(block, Cases.UNKNOWN);
+            Block above = flow.immediateDominator(block);
+            while (!level(above).header.equals(level.header)) {
+                above = flow.immediateDominator(above);
+            }
+            known = leadsTo(above, block) ? inIteration(above) : from(level, block);
+            withinLevel.put(block, known);
+        }
+        return known;
+    }
+
+    private Cases from(Level level, Block block) {
+        return flow.predecessors(block).stream()
+                .map(before -> along(level, before, block))
+                .reduce(Cases.UNKNOWN, Cases::or);
+    }
+
+    private Cases along(Level level, Block before, Block block) {
+        Level own = level(before);
+        if (!own.header.equals(level.header)) {
+            boolean onlyExit = own.outer != null
+                    && own.outer.header.equals(level.header)
+                    && !level(block).isInside(own)
+                    && leadsTo(own.header, block);
+            return onlyExit ? from(level, own.header) : Cases.UNKNOWN;
+        }
+        Instruction branch = before.instructions().getLast();
+        if (branch.opcode() == Opcode.BR) {
+            return branch.operands().isEmpty()
+                    ? inIteration(before)
+                    : inIteration(before).and(values.when(branch.operand(0), branch.labels().getFirst().equals(block.label())));
+        }
+        return IntStream.range(1, branch.labels().size())
+                .filter(i -> branch.labels().get(i).equals(block.label()))
+                .mapToObj(i -> values.compare("eq", branch.operand(0), branch.operand(i))
+                        .then(bit -> Cases.holding(bit.plus(-1))))
+                .reduce(Cases.UNKNOWN, Cases::or)
+                .and(inIteration(before));
+    }
+
+    /** Returns whether every path from one block gets to another before the other's iteration ends. */
+    private boolean leadsTo(Block start, Block target) {
+        Level level = level(target);
+        List<Block> escapes = new ArrayList<>();
+        flow.reachable(flow.successors(start), block -> {
+            Opcode end = block.instructions().getLast().opcode();
+            if (block.equals(target) || end == Opcode.UNREACHABLE) {
+                return false;
+            }
+            if (end == Opcode.RET || block.equals(level.header) || !level(block).isInside(level)) {
+                escapes.add(block);
+            }
+            return escapes.isEmpty();
+        });
+        return escapes.isEmpty();
+    }
+
+    Cases valueOf(Instruction phi) {
+        Block block = Objects.requireNonNull(phis.get(phi.result()));
+        Level level = level(block);
+        if (phi.operands().stream().distinct().count() == 1) {
+            return values.of(phi.operand(0));
+        }
+        if (level.outer == null || !block.equals(level.header)) {
+            return incoming(phi, level, block);
+        }
+        Cases start = incoming(phi.incoming(label -> !level(function.block(label)).isInside(level)), level.outer, block);
+        List<Value> next = phi.incoming(label -> level(function.block(label)).isInside(level)).operands().stream()
+                .distinct()
+                .toList();
+        Cases step = (next.size() == 1 ? step(next.getFirst(), phi.result(), 8) : Cases.UNKNOWN)
+                .filter(each -> each.atoms().allMatch(level.outer::canName));
+        if (!step.all().isEmpty()) {
+            return start.and(step.map(Polynomial.of(level.counter)::times));
+        }
+        // A loop may load an argument again in each iteration. Of any other variable, the first value is known.
+        boolean reloads = next.size() == 1
+                && start.all().size() == 1
+                && start.all().getFirst().facts().isEmpty()
+                && values.of(next.getFirst()).equals(start);
+        return reloads ? start : start.and(firstIteration(level));
+    }
+
+    private Cases incoming(Instruction phi, Level level, Block block) {
+        if (phi.operands().size() == 1) {
+            return values.of(phi.operand(0));
+        }
+        return IntStream.range(0, phi.operands().size())
+                .filter(i -> level(function.block(phi.labels().get(i))).header.equals(level.header))
+                .mapToObj(i -> along(level, function.block(phi.labels().get(i)), block).and(values.of(phi.operand(i))))
+                .reduce(Cases.UNKNOWN, Cases::or);
+    }
+
+    /** Returns by how much a value exceeds a phi, if it is that phi with something added. */
+    private Cases step(Value value, Value phi, int depth) {
+        Instruction sum = definitions.get(value);
+        if (value.equals(phi) || sum == null || depth == 0) {
+            return value.equals(phi) ? Cases.ALWAYS : Cases.UNKNOWN;
+        }
+        return switch (sum.opcode()) {
+            case ADD ->
+                step(sum.operand(0), phi, depth - 1)
+                        .then(rest -> values.of(sum.operand(1)).map(rest::plus))
+                        .or(step(sum.operand(1), phi, depth - 1)
+                                .then(rest -> values.of(sum.operand(0)).map(rest::plus)));
+            case SUB ->
+                step(sum.operand(0), phi, depth - 1)
+                        .then(rest -> values.of(sum.operand(1)).map(rest::minus));
+            case GETELEMENTPTR ->
+                step(sum.operand(0), phi, depth - 1)
+                        .then(rest -> values.distance(sum).map(rest::plus));
+            default -> Cases.UNKNOWN;
+        };
+    }
+}

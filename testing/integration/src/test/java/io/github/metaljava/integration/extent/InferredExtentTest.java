@@ -1,0 +1,203 @@
+package io.github.metaljava.integration.extent;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.github.metaljava.CompileOptions;
+import io.github.metaljava.Device;
+import io.github.metaljava.DeviceBuffer;
+import io.github.metaljava.DeviceFaultException;
+import io.github.metaljava.Grid;
+import io.github.metaljava.KernelChecks;
+import io.github.metaljava.Metal;
+import io.github.metaljava.ThreadgroupMemory;
+import io.github.metaljava.ValidationException;
+import io.github.metaljava.internal.context.Bridge;
+import io.github.metaljava.internal.model.GridSpec;
+import io.github.metaljava.internal.msl.MslVersion;
+import io.github.metaljava.internal.record.PipelineHandle;
+import io.github.metaljava.internal.rules.ExtentRule;
+import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.typed.BatchRecorder;
+import io.github.metaljava.portable.extent.ExtentInference;
+import io.github.metaljava.portable.extent.Extents;
+import io.github.metaljava.portable.extent.Inferred;
+import io.github.metaljava.portable.msl.FrontEnd;
+import io.github.metaljava.portable.msl.MslLibrary;
+import io.github.metaljava.portable.toolchain.Toolchain;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InferredExtentTest {
+    private static final int KERNELS = Integer.getInteger("extents.kernels", 80);
+    private static final int LAUNCHES = 12;
+    private static final int LONGEST = 1 << 13;
+
+    record Shape(int rows, int columns, int count, boolean flag) {}
+
+    private static Extents infer(String source) throws Exception {
+        Toolchain toolchain = Toolchain.ofUser();
+        MslLibrary library = new FrontEnd(toolchain)
+                .compile(new CompileRequest(source, new MslVersion(3, 2), CompileRequest.FloatMath.FAST));
+        return new ExtentInference(toolchain)
+                .infer(library, library.kernel("k"), Set.of("n", "shape"))
+                .get("p");
+    }
+
+    private static Extents inferFrom(String statements) throws Exception {
+        return infer("""
+                #include <metal_stdlib>
+                using namespace metal;
+                constant uint spacing [[function_constant(0)]];
+                struct Shape { uint rows, columns; uint2 size; ushort strides[2]; };
+                kernel void k(device float* p, const device uint* data, constant uint& n, constant Shape& shape,
+                    uint2 at [[thread_position_in_grid]], uint2 g [[threadgroup_position_in_grid]],
+                    uint2 t [[thread_position_in_threadgroup]], uint2 threads [[threads_per_grid]],
+                    uint lane [[thread_index_in_simdgroup]]) {
+                  uint i = at.x;
+                #line 7 "test.metal"
+                  %s
+                }""".formatted(statements));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '=',
+            quoteCharacter = '`',
+            value = {
+                "`p[i] = 0;` = [threads.x]",
+                "`if (i >= n) return; p[i] = 0;` = min([threads.x], n)",
+                "`p[i] = p[i + 1];` = [threads.x] + 1",
+                "`if (i < n) p[i + 1] = 0;` = `n > 0 ? min([threads.x], n) + 1 : 0`",
+                "`p[i / 32] = 0;` = ([threads.x] - 1) / 32 + 1",
+                "`p[i % n] = 0;` = min([threads.x], n)",
+                "`for (uint c = 0; c < shape.columns; c++) p[i * shape.columns + c] = 0;` = [threads.x] * shape.columns",
+                "`p[at.y * shape.size.x + i] = 0;` = [threads.y] * shape.size.x + [threads.x] - shape.size.x",
+                "`p[shape.strides[1] + t.x] = 0;` = min([threads.x], [groupSize.x]) + shape.strides[1]",
+                "`if (t.x == 0) p[g.x] = 0;` = [groups.x]",
+                "`for (uint j = i; j < n; j += threads.x) p[j] = 0;` = n",
+                "`p[i - 1] = 0;` = [underflow]"
+            })
+    void anExtentReadsAsIfItWereWrittenByHand(String statements, String expected) throws Exception {
+        List<Inferred> found = inferFrom(statements).found();
+        assertEquals(expected, found.getFirst().expression(), found.toString());
+        assertEquals("test.metal:7", found.getFirst().line().toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "p[data[i]] = 0; | The index at test.metal:7 depends on",
+                "p[i * spacing] = 0; | The index at test.metal:7 depends on",
+                "if (data[i]) p[i] = 0; | Whether it is accessed at test.metal:7 depends on",
+                "if (data[0]) return; p[i] = 0; | Whether it is accessed",
+                "for (uint c = 0; c < n; c++) { if (data[c]) break; p[c] = 0; } | Whether it is accessed",
+                "p[0] = 0; | No more than its first element",
+                "; | No access"
+            })
+    void whatIsNotCertainHasAReasonInsteadOfAnExtent(String statements, String reason) throws Exception {
+        Extents extents = inferFrom(statements);
+        assertEquals(List.of(), extents.found());
+        assertTrue(extents.whyNone().startsWith(reason), extents.whyNone());
+    }
+
+    @Test
+    void onlyTheAccessedPartOfTheLastElementCounts() throws Exception {
+        Inferred found = infer("""
+                        struct Body { float mass, charge, spin; };
+                        kernel void k(device Body* p, uint i [[thread_position_in_grid]]) { p[i].charge = 0; }""")
+                .found()
+                .getFirst();
+        assertEquals("[threads.x]", found.expression());
+        assertEquals(8, found.lastBytes());
+    }
+
+    /** The checker finds the least length that a launch needs. That must pass, and the next shorter one be refused. */
+    @Test
+    void anExtentRefusesOnlyWhatTheCheckerFaultsOnAndNearlyAllOfThat() throws Exception {
+        int overruns = 0;
+        int refused = 0;
+        try (Device device = Metal.open("cpu")) {
+                        for (int seed = Integer.getInteger("extents.seed", 0), end = seed + KERNELS; seed < end; seed++) {
+                RandomAccesses kernel = new RandomAccesses(seed);
+                List<Inferred> found = infer(kernel.source()).found();
+                CompileOptions options = CompileOptions.defaults().withChecks(KernelChecks.BOUNDS);
+                PipelineHandle plain = (PipelineHandle)
+                        Bridge.ROOT.unwrap(device.compile(kernel.source(), options).pipeline("k"));
+                PipelineHandle guarded = plain.withExtents(found.stream()
+                        .map(each -> new ExtentRule(plain.kernel, "p", each.expression(), each.lastBytes(), "here"))
+                        .toList());
+                Random random = new Random(seed);
+                for (int round = 0; round < LAUNCHES; round++) {
+                    Grid grid = kernel.grid(random);
+                    int[] sizes = random.ints(4, 0, round % 2 == 0 ? 12 : 70).toArray();
+                    Shape shape = new Shape(sizes[1], sizes[2], sizes[3] - 1, random.nextBoolean());
+                    DeviceBuffer data = device.intsOf(random.nextInt(9));
+                    // Threadgroup memory comes in multiples of four floats.
+                    int unit = kernel.shared ? 4 : 1;
+                    Launch launch = (pipeline, length) -> {
+                        try (DeviceBuffer out = device.newFloats(1);
+                                DeviceBuffer memory = device.newFloats(length)) {
+                            Object p = kernel.shared ? ThreadgroupMemory.bytes(16L * length) : memory;
+                            BatchRecorder.run(
+                                    pipeline,
+                                    (GridSpec) Bridge.ROOT.unwrap(grid),
+                                    new Object[] {out, data, sizes[0], shape, p});
+                        }
+                    };
+                    int needed = least(length -> launch.failure(plain, length) == null, LONGEST / unit);
+                    String where = "%s, %s, n = %s, %s, %s elements\n%s%s"
+                            .formatted("seed " + seed, grid, sizes[0], shape, needed * unit, kernel.source(), found);
+                    assertFalse(needed <= LONGEST / unit && launch.failure(guarded, needed) != null, where);
+                    if (needed > 1 && !kernel.dependsOnData) {
+                        overruns++;
+                        boolean caught = launch.failure(guarded, needed - 1) instanceof ValidationException;
+                        refused += caught ? 1 : 0;
+                        if (!caught && Boolean.getBoolean("extents.show")) {
+                            System.out.println("MISS " + where.replaceAll("(?s)#include.*out\\[0];\n|out.0. = sum;\n}|, lastBytes.*?\\d]", ""));
+                        }
+                    }
+                }
+            }
+        }
+        String share = "%s of %s overruns were refused".formatted(refused, overruns);
+        System.out.println(share);
+        assertTrue(overruns > KERNELS && refused >= 0.95 * overruns, share);
+    }
+
+    private interface Launch {
+        void run(PipelineHandle pipeline, int length);
+
+        default RuntimeException failure(PipelineHandle pipeline, int length) {
+            try {
+                run(pipeline, length);
+                return null;
+            } catch (DeviceFaultException | ValidationException e) {
+                assertTrue(e.getMessage().matches("(?s).*(out of bounds|buffer-shorter-than-extent).*"), e.getMessage());
+                return e;
+            }
+        }
+    }
+
+    /** Returns the least number from 1 that passes, or one more than the most. */
+    private static int least(IntPredicate passes, int most) {
+        int low = 1;
+        int high = most + 1;
+        while (low < high) {
+            int middle = (low + high) / 2;
+            if (passes.test(middle)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+}
