@@ -176,7 +176,10 @@ final class Execution {
             long head = sample(context, sanitized, 0, Math.min(sampled, groups));
             long tail = Math.max(head, groups - sampled);
             Launch.run(context, kernel.code(), head, tail);
-            Launch.run(context, kernel.code(), sample(context, sanitized, tail, groups), groups);
+            // The last group is often partly outside the data, and is sampled even if time has run out.
+            long last = Math.max(tail, groups - 1);
+            Launch.run(context, kernel.code(), sample(context, sanitized, tail, last), last);
+            Launch.run(context, sanitized, last, groups);
         } finally {
             workers.watchdog().end(watch);
             if (kernel.host().logs()) {
@@ -189,7 +192,7 @@ final class Execution {
     private static long sample(Launch.Context context, KernelCode sanitized, long first, long end) throws BackendFailure {
         Sampling sampling = context.pipeline().sampling();
         long next = first;
-        while (next < end && sampling.hasTime()) {
+        while (next < end && (next == 0 || sampling.hasTime())) {
             long start = System.nanoTime();
             long count = Math.clamp(next - first, 1, end - next);
             Launch.run(context, sanitized, next, next + count);

@@ -30,7 +30,7 @@ record FaultReport(FaultState state, String stopReason) {
                                 + "\nwhile others wait at another barrier, or in another round of a loop" + party(1);
                     case RACE ->
                         "has a race on " + place(state.workerLong("fault_offset") + state.workerInt("finding_offset", 0))
-                                + ". It was " + participle(0) + party(0) + "\nand " + participle(1)
+                                + (state.faultRegion().isReadOnly() ? ", whose buffer is also bound for writing" : "") + ". It was " + participle(0) + party(0) + "\nand " + participle(1)
                                 + (state.workerInt("finding_group", 0) == state.workerInt("group", 0)
                                         ? ", with no barrier in between,"
                                         : " in another threadgroup, which no barrier can order,")

@@ -14,7 +14,7 @@ final class Sampling {
     private static final int MAX_SHAPES = 32;
     private static final int THREADS_AT_EACH_END = 8192;
 
-    /** A kernel whose threads run for long is not held up for longer than this, and one more group. */
+    /** A kernel whose threads run for long is not held up for longer than this, and two more groups. */
     private static final long MAX_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Set<List<Long>> shapes = new HashSet<>();

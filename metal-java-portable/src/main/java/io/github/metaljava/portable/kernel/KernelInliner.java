@@ -40,7 +40,8 @@ final class KernelInliner {
         this.messages = new MessageCalls(closure.module(), accesses, kernel.line());
         closure.variables().forEach(variable -> globals.put(variable.name(), variable));
                 this.keepsLockstep = globals.values().stream().map(Variable::address).anyMatch(Lockstep::isShared)
-                        || kernel.resources().stream().anyMatch(each -> each.space() == AddressSpace.THREADGROUP);
+                        || kernel.resources().stream().anyMatch(each -> each.space() == AddressSpace.THREADGROUP)
+|| closure.functions().stream().flatMap(Function::instructions).anyMatch(Lockstep::isVolatile);
         this.callees = new Callees(kernel, closure.functions(), target, keepsLockstep);
     }
 

@@ -37,10 +37,14 @@ record Propagation(Builder out, Instruction instruction, List<Shadow> shadows) {
             case EXTRACTELEMENT -> moved(type, bits(0), instruction.operand(1));
             case INSERTELEMENT, SHUFFLEVECTOR -> moved(type, bits(0), bits(1), instruction.operand(2));
             default ->
-                shadows.stream()
-                        .map(each -> each.spread(out, type))
-                        .reduce(this::or)
-                        .orElseThrow();
+                instruction.callee().startsWith("llvm.fsh")
+                        ? or(
+                                out.call(type, instruction.callee(), bits(1), bits(2), number(3)),
+                                shadows.getLast().spread(out, type))
+                        : shadows.stream()
+                                .map(each -> each.spread(out, type))
+                                .reduce(this::or)
+                                .orElseThrow();
         };
     }
 

@@ -59,12 +59,20 @@ final class RaceChecks {
             List<String> successors = block.successors();
             Builder out = new Builder(function, block);
             for (Instruction instruction : block.drain()) {
-                for (Touch touch : kernel.touches(instruction)) {
-                    if (sites.of(touch).isPresent()) {
-                        int access = kernel.number(new Access(touch.kind(), instruction.line()));
-                        Block loop = outermost.get(block);
-                        int first = loop == null ? access : firstInLoop.computeIfAbsent(loop, _ -> access);
-                        out = watchIfShared(out, instruction, touch, access, first);
+                List<Instruction> accesses = instruction.opcode() == Opcode.SELECT
+                        ? sites.loadsOf(instruction)
+                        : sites.isLeftToSelection(instruction) ? List.of() : List.of(instruction);
+                for (Instruction each : accesses) {
+                    Value matters = instruction.opcode() == Opcode.SELECT
+                            ? out.compare("eq", instruction.operand(0), Value.of(instruction.operand(1).equals(each.result())))
+                            : Value.of(true);
+                    for (Touch touch : kernel.touches(each)) {
+                        if (sites.of(touch).isPresent()) {
+                            int access = kernel.number(new Access(touch.kind(), each.line()));
+                            Block loop = outermost.get(block);
+                            int first = loop == null ? access : firstInLoop.computeIfAbsent(loop, _ -> access);
+                            out = watchIf(out, out.and(matters, isShared(out, touch)), each, touch, access, first);
+                        }
                     }
                 }
                 out.keep(instruction);
@@ -76,9 +84,9 @@ final class RaceChecks {
         }
     }
 
-    /** Returns where the kernel's code goes on. */
-    private Builder watchIfShared(Builder out, Instruction instruction, Touch touch, int access, int first) {
-        Value wanted = kernel.byRegion(out, touch.pointee(), region -> switch (region) {
+    /** Writes the test that other threads can reach some memory, and that the dispatch can change it. */
+    private Value isShared(Builder out, Touch touch) {
+        return kernel.byRegion(out, touch.pointee(), region -> switch (region) {
             case Region.Bound(Parameter.Resource resource) when !region.isShared() && region.isReadOnly() ->
                 contended.computeIfAbsent(
                         region,
@@ -86,6 +94,10 @@ final class RaceChecks {
                                 .compare("ne", kernel.fromDispatch("contended", Abi.slot(resource)), Value.i64(0)));
             default -> Value.of(!region.isPrivate() && !(region instanceof Region.Table));
         });
+    }
+
+    /** Returns where the kernel's code goes on. */
+    private Builder watchIf(Builder out, Value wanted, Instruction instruction, Touch touch, int access, int first) {
         if (wanted.equals(Value.of(true))) {
             watch(out, instruction, touch, access, first);
             return out;
@@ -111,7 +123,7 @@ final class RaceChecks {
 
     /** Returns the address of what a plain write is about to store. */
     private Value newBytes(Builder out, Instruction instruction, Touch touch) {
-        if (touch.kind() != Access.Kind.WRITE) {
+        if (touch.kind() != Access.Kind.WRITE && instruction.opcode() != Opcode.STORE) {
             return touch.address();
         }
         if (instruction.callee().startsWith("llvm.memmove")) {

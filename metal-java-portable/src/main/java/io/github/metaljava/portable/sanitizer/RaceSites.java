@@ -1,16 +1,18 @@
 package io.github.metaljava.portable.sanitizer;
 
 import io.github.metaljava.portable.codegen.LoweredKernel;
-import io.github.metaljava.portable.codegen.LoweredKernel.Pointee;
 import io.github.metaljava.portable.codegen.LoweredKernel.Touch;
 import io.github.metaljava.portable.codegen.Region;
 import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Opcode;
+import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.kernel.Access;
 import io.github.metaljava.portable.kernel.Intrinsics;
+import io.github.metaljava.portable.kernel.SyncPoints;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -18,17 +20,23 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Decides from a kernel's control flow which of its accesses can race, and what excuses each. */
 final class RaceSites {
+    /** How far back to look for where a value came from. */
+    private static final int STEPS = 5;
+
     private final LoweredKernel kernel;
     private final ControlFlow flow;
     private final Map<Value, Instruction> definitions;
+    private final Map<Value, List<Instruction>> users = new HashMap<>();
     private final Map<Value, Set<Trait>> traits = new HashMap<>();
+    private final Map<Value, List<Instruction>> selected = new HashMap<>();
 
     /** What {@code sanitizer.c} is told about an access. */
     enum Trait {
@@ -54,18 +62,79 @@ final class RaceSites {
         this.kernel = kernel;
         this.flow = kernel.flow();
         this.definitions = kernel.function().definitions();
-        kernel.function().instructions().forEach(this::describe);
+        kernel.function().instructions().forEach(each -> each.operands().stream()
+                .filter(Value.Local.class::isInstance)
+                .forEach(operand -> users.computeIfAbsent(operand, _ -> new ArrayList<>()).add(each)));
+        flow.reversePostOrder().forEach(block -> block.instructions().forEach(this::describe));
         dropQuietReads();
-        findTotals();
-        // Relaxed atomics order nothing, so without a fence or a barrier they pass no message.
-        if (kernel.function().instructions().anyMatch(each -> each.opcode() == Opcode.FENCE || isBarrier(each))) {
-            findMessages();
-        }
+        flow.reversePostOrder().forEach(this::findSelections);
+        dropTestsOfFlags();
+        findCounters();
+        findMessages();
     }
 
     /** Returns nothing for an access that cannot race. */
     Optional<Set<Trait>> of(Touch touch) {
         return Optional.ofNullable(traits.get(touch.address()));
+    }
+
+    /** Returns the loads that matter only if this selection takes them. */
+    List<Instruction> loadsOf(Instruction selection) {
+        return selected.getOrDefault(selection.result(), List.of());
+    }
+
+    boolean isLeftToSelection(Instruction load) {
+        return onlyUser(load).stream()
+                .flatMap(user -> loadsOf(user).stream())
+                .anyMatch(each -> each.name().equals(load.name()));
+    }
+
+    private Optional<Instruction> onlyUser(Instruction instruction) {
+        List<Instruction> all = users.getOrDefault(instruction.result(), List.of());
+        return all.size() == 1 ? Optional.of(all.getFirst()) : Optional.empty();
+    }
+
+    /** A reduction may read a slot for each lane, and at once discard those that are not its own. */
+    private void findSelections(Block block) {
+        Map<Value, Instruction> loads = new HashMap<>();
+        for (Instruction each : block.instructions()) {
+            if (SyncPoints.waits(each)) {
+                loads.clear();
+            } else if (each.opcode() == Opcode.LOAD && each.ordering().isEmpty() && onlyUser(each).isPresent()) {
+                loads.put(each.result(), each);
+            } else if (each.opcode() == Opcode.SELECT && each.operand(0).type().equals(Type.I1)) {
+                selected.put(
+                        each.result(),
+                        each.operands().subList(1, 3).stream()
+                                .flatMap(arm -> Optional.ofNullable(loads.get(arm)).stream())
+                                .toList());
+            }
+        }
+    }
+
+    /** In {@code if (!flag) flag = 1;} it does not matter what a thread reads. */
+    private void dropTestsOfFlags() {
+        for (Block block : flow.reversePostOrder()) {
+            List<Instruction> effects = block.instructions().stream()
+                    .filter(each -> !each.isPure() && LoweredKernel.checkedCondition(each).isEmpty())
+                    .toList();
+            if (effects.size() != 2 || literalStored(effects.getFirst()).isEmpty() || flow.predecessors(block).size() != 1) {
+                continue;
+            }
+            Instruction branch = flow.predecessors(block).getFirst().instructions().getLast();
+            Optional<Instruction> test = branch.operands().stream()
+                    .flatMap(condition -> Optional.ofNullable(definitions.get(condition)).stream())
+                    .filter(each -> each.opcode() == Opcode.ICMP && onlyUser(each).isPresent())
+                    .findFirst();
+            test.filter(_ -> branch.labels().containsAll(block.successors()))
+                    .ifPresent(each -> dropSoleRead(each.operand(0), kernel.touches(effects.getFirst()).getFirst()));
+        }
+    }
+
+    private OptionalLong literalStored(Instruction instruction) {
+        return instruction.opcode() == Opcode.STORE && !kernel.touches(instruction).isEmpty()
+                ? instruction.operand(0).asInteger()
+                : OptionalLong.empty();
     }
 
     private void describe(Instruction instruction) {
@@ -77,11 +146,16 @@ final class RaceSites {
             add(touch, Trait.WRITES, touch.kind().writes());
             add(touch, Trait.ATOMIC, touch.kind().isAtomic());
             add(touch, Trait.FILLS, instruction.callee().startsWith("llvm.memset"));
-            add(touch, Trait.UPDATES, plainStore && dependsOn(instruction.operand(0), touch.pointee(), 3));
+            add(touch, Trait.UPDATES, plainStore && derivesFrom(instruction.operand(0), value -> readOf(value, touch).isPresent(), STEPS));
             add(
                     touch,
                     Trait.COUNTER,
-                    touch.kind() == Access.Kind.ATOMIC_UPDATE && instruction.opcode() != Opcode.CMPXCHG);
+                    instruction.opcode() == Opcode.CMPXCHG
+                            ? derivesFrom(instruction.operand(2), instruction.operand(1)::equals, STEPS)
+                            : touch.kind() == Access.Kind.ATOMIC_UPDATE);
+            if (plainStore) {
+                dropReadOfFlag(instruction, touch);
+            }
         }
     }
 
@@ -91,16 +165,39 @@ final class RaceSites {
         }
     }
 
-    private boolean dependsOn(Value value, Pointee place, int steps) {
+    private boolean derivesFrom(Value value, Predicate<Value> source, int steps) {
         Instruction definition = definitions.get(value);
-        if (definition == null || steps == 0) {
-            return false;
+        return source.test(value)
+                || (definition != null
+                        && steps > 0
+                        && definition.isPure()
+                        && definition.operands().stream().anyMatch(operand -> derivesFrom(operand, source, steps - 1)));
+    }
+
+    /** Returns the read that gave a value, if that was at the place of a write. */
+    private Optional<Touch> readOf(Value value, Touch write) {
+        return Optional.ofNullable(definitions.get(value)).stream()
+                .flatMap(load -> kernel.touches(load).stream())
+                .filter(read -> read.pointee().region().equals(write.pointee().region())
+                        && read.pointee().offset().equals(write.pointee().offset()))
+                .findFirst();
+    }
+
+    /** In {@code flags |= 1}, all threads write the same, whatever they have read. */
+    private void dropReadOfFlag(Instruction store, Touch write) {
+        Instruction union = definitions.get(store.operand(0));
+        if (union != null && union.opcode() == Opcode.OR && union.operand(1).asInteger().isPresent()) {
+            dropSoleRead(union.operand(0), write);
         }
-        return definition.isPure()
-                ? definition.operands().stream().anyMatch(operand -> dependsOn(operand, place, steps - 1))
-                : kernel.touches(definition).stream()
-                        .anyMatch(read -> read.pointee().region().equals(place.region())
-                                && read.pointee().offset().equals(place.offset()));
+    }
+
+    private void dropSoleRead(Value value, Touch write) {
+        readOf(value, write)
+                .filter(_ -> users.getOrDefault(value, List.of()).size() == 1)
+                .ifPresent(read -> {
+                    traits.remove(read.address());
+                    of(write).ifPresent(known -> known.remove(Trait.UPDATES));
+                });
     }
 
     /** Most reads of threadgroup memory lie between two barriers with no write to the same variable. */
@@ -132,38 +229,67 @@ final class RaceSites {
         });
     }
 
-    /** A load that an update can follow only looks ahead, as lock-free code does. */
-    private void findTotals() {
-        solve(true, (instruction, updated) -> {
-                    if (isBarrier(instruction)) {
-                        updated.clear();
-                    }
-                    atomicWrites(instruction)
-                            .forEach(touch -> updated.or(touch.pointee().candidates()));
-                })
-                .forEach((touch, updated) -> add(
-                        touch,
-                        Trait.COUNTER,
-                        touch.kind() == Access.Kind.ATOMIC_READ
-                                && !kernel.mayBe(touch.pointee(), region -> !region.isShared())
-                                && !updated.intersects(touch.pointee().candidates())));
+    /**
+     * A load that an update can follow only looks ahead, as lock-free code does. A store that one can follow, of a
+     * constant that is no small flag, resets a counter, and needs the same order as a plain write.
+     */
+    private void findCounters() {
+        Map<Touch, BitSet> updates = solve(true, (instruction, updated) -> {
+            if (isBarrier(instruction)) {
+                updated.clear();
+            }
+            atomicWrites(instruction)
+                    .filter(_ -> instruction.opcode() != Opcode.STORE)
+                    .forEach(touch -> touch.pointee().candidates().stream()
+                            .forEach(region -> updated.set(2 * region, 2 * region + (has(touch, Trait.COUNTER) ? 2 : 1))));
+        });
+        Map<Touch, BitSet> reads = atomicReadsBefore();
+        kernel.function().instructions().forEach(each -> kernel.touches(each).forEach(touch -> {
+            BitSet follows = updates.getOrDefault(touch, new BitSet());
+            BitSet regions = touch.pointee().candidates();
+            add(
+                    touch,
+                    Trait.COUNTER,
+                    touch.kind() == Access.Kind.ATOMIC_READ
+                            && regions.stream().allMatch(region -> kernel.region(region).isShared() && !follows.get(2 * region)));
+            if (literalStored(each).stream().anyMatch(value -> value <= 0 || value > 255)
+                    && regions.stream().allMatch(region -> follows.get(2 * region + 1))
+                    && reads.getOrDefault(touch, new BitSet()).isEmpty()) {
+                of(touch).ifPresent(known -> known.remove(Trait.ATOMIC));
+            }
+        }));
     }
 
+    private boolean has(Touch touch, Trait trait) {
+        return of(touch).orElse(Set.of()).contains(trait);
+    }
+
+    /** A relaxed atomic passes a message only after a fence or a barrier, or as a lock in threadgroup memory. */
     private void findMessages() {
-        Set<Value> used = kernel.function()
-                .instructions()
-                .flatMap(each -> each.operands().stream())
-                .collect(Collectors.toSet());
-        solve(true, (instruction, follows) -> atomicWrites(instruction).forEach(_ -> follows.set(0)))
-                .forEach((touch, follows) -> add(touch, Trait.RELEASED, follows.get(0)));
-        solve(false, (instruction, precedes) -> {
-                    if (!instruction.ordering().isEmpty() && used.contains(instruction.result())) {
-                        precedes.set(0);
+        int write = 0;
+        int release = 1;
+        solve(true, (instruction, follows) -> {
+                    if (follows.get(write) && (instruction.opcode() == Opcode.FENCE || isBarrier(instruction))) {
+                        follows.set(release);
                     }
+                    atomicWrites(instruction).forEach(touch -> {
+                        boolean unlocks = touch.kind() == Access.Kind.ATOMIC_WRITE && kernel.mayBe(touch.pointee(), Region::isShared);
+                        follows.set(write, unlocks ? release + 1 : write + 1);
+                    });
                 })
-                // A total must wait for a barrier, whatever the thread has learnt from its own update.
+                .forEach((touch, follows) -> add(touch, Trait.RELEASED, follows.get(release)));
+        // A total must wait for a barrier, whatever the thread has learnt from its own update.
+        atomicReadsBefore()
                 .forEach((touch, precedes) ->
                         add(touch, Trait.ACQUIRED, precedes.get(0) && !touch.kind().isAtomic()));
+    }
+
+    private Map<Touch, BitSet> atomicReadsBefore() {
+        return solve(false, (instruction, precedes) -> {
+            if (!instruction.ordering().isEmpty() && users.containsKey(instruction.result())) {
+                precedes.set(0);
+            }
+        });
     }
 
     private Stream<Touch> atomicWrites(Instruction instruction) {

@@ -16,9 +16,9 @@ public final class Sanitizer {
     private Sanitizer() {}
 
     public static void instrument(LoweredKernel kernel, Checks level) {
+        inheritLines(kernel);
         // What one pass adds must not look to the next like the kernel's own doing.
         RaceSites races = new RaceSites(kernel);
-        inheritLines(kernel);
         if (level == Checks.THOROUGH) {
             new IndexWraps(kernel).instrument();
         }

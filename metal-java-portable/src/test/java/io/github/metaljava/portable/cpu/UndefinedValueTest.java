@@ -76,7 +76,8 @@ arguments("uint bits; bits |= 1; out[i] = bits;", stored, "variable 'bits'"),
                 right("a shuffle from a defined lane", "int v; if (lane == 3) v = in[i]; out[i] = simd_broadcast(v, 3);", i -> in(i / 32 * 32 + 3)),
                 right("half of a shuffled word", "short2 v; v.y = i; out[i] = simd_shuffle_xor(v, 1).y;", i -> i ^ 1),
                 right("a vote of which only defined lanes count", "bool v; if (lane < 4) v = true; out[i] = uint(simd_vote::vote_t(simd_ballot(v))) & 15;", _ -> 15),
-                right("a guarded quotient", "int d = in[i] - 4, q = 300 / d; out[i] = d ? q : -1;", i -> i == 1 ? -1 : 300 / (in(i) - 4)),
+                right("bits that are shifted out", "uint w; for (int k = 0; k < in[1]; k++) w = w >> 8 | k << 24; out[i] = w;", _ -> 0x03020100),
+right("a guarded quotient", "int d = in[i] - 4, q = 300 / d; out[i] = d ? q : -1;", i -> i == 1 ? -1 : 300 / (in(i) - 4)),
                 right("padding in a variable", "Mixed m; m.tag = 1; m.value = 2; m.place = 0; ((device Mixed*)out)[8 + i] = m;", _ -> 0),
                 right("padding in threadgroup memory", """
                         threadgroup int3 s[64]; s[t].x = s[t].y = s[t].z = 1; BARRIER;
