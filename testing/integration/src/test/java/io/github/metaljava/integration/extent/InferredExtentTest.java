@@ -44,7 +44,8 @@ class InferredExtentTest {
     private static Extents infer(String source) throws Exception {
         Toolchain toolchain = Toolchain.ofUser();
         MslLibrary library = new FrontEnd(toolchain)
-                .compile(new CompileRequest(source, new MslVersion(3, 2), CompileRequest.FloatMath.FAST));
+                .compile(new CompileRequest(source, new MslVersion(3, 2), CompileRequest.FloatMath.FAST))
+                .unitOf("k");
         return new ExtentInference(toolchain)
                 .infer(library, library.kernel("k"), Set.of("n", "shape"))
                 .get("p");
