@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A basic block, which transforms edit in place. */
 public final class Block {
     private final String label;
-    private final List<Instruction> instructions = new ArrayList<>();
+    private final ArrayList<Instruction> instructions = new ArrayList<>();
 
     private @Nullable LoopHint loopHint;
 
@@ -69,6 +69,16 @@ public final class Block {
         List<Instruction> former = List.copyOf(instructions);
         instructions.clear();
         return former;
+    }
+
+    /** Moves the instructions from a position onwards to another block, and gives up the room that they took. */
+    void moveTail(int position, Block tail) {
+        List<Instruction> moved = instructions().subList(position, instructions.size());
+        tail.instructions.addAll(moved);
+        moved.clear();
+        if (instructions.size() < tail.instructions.size()) {
+            instructions.trimToSize();
+        }
     }
 
     /** Makes the phis take from one predecessor what they took from another. */

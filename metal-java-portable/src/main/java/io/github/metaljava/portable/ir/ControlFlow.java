@@ -2,6 +2,7 @@ package io.github.metaljava.portable.ir;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -19,6 +20,10 @@ public final class ControlFlow {
     private final Map<Block, Integer> positions = new HashMap<>();
     private final Map<Block, List<Block>> predecessors = new HashMap<>();
     private final int[] dominators;
+    /** By position: where each block comes in a preorder of the dominator tree, and how many it dominates. */
+    private final int[] preorder;
+
+    private final int[] dominated;
 
     /** A natural loop. Its latches are the blocks that jump back to its header. */
     public record Loop(Block header, List<Block> latches, Set<Block> body) {}
@@ -34,6 +39,21 @@ public final class ControlFlow {
                             .add(block));
         }
         dominators = immediateDominators();
+        preorder = new int[order.size()];
+        dominated = new int[order.size()];
+        numberDominatorTree();
+    }
+
+    private void numberDominatorTree() {
+        Arrays.fill(dominated, 1);
+        for (int i = order.size() - 1; i > 0; i--) {
+            dominated[dominators[i]] += dominated[i];
+        }
+        int[] taken = new int[order.size()];
+        for (int i = 1; i < order.size(); i++) {
+            preorder[i] = preorder[dominators[i]] + 1 + taken[dominators[i]];
+            taken[dominators[i]] += dominated[i];
+        }
     }
 
     /** The iterative algorithm of Cooper, Harvey and Kennedy, on positions in reverse post-order. */
@@ -89,7 +109,17 @@ public final class ControlFlow {
     }
 
     public boolean dominates(Block dominator, Block block) {
-        return commonAncestor(dominators, position(dominator), position(block)) == position(dominator);
+        return treeStart(dominator) <= treeStart(block) && treeStart(block) < treeEnd(dominator);
+    }
+
+    /** Returns a block's number in a preorder of the dominator tree. Those that it dominates follow it. */
+    int treeStart(Block block) {
+        return preorder[position(block)];
+    }
+
+    /** Returns the first number after those. */
+    int treeEnd(Block block) {
+        return treeStart(block) + dominated[position(block)];
     }
 
     /** Returns the nearest other block that dominates one, or for the entry the entry itself. */
@@ -152,14 +182,9 @@ public final class ControlFlow {
     public List<Block> structuredOrder() {
         // A block sorts by the headers of the loops around it, outermost first, and then by its own position.
         Map<Block, List<Integer>> keys = new LinkedHashMap<>();
-        List<Loop> loops = loops();
-        for (Block block : order) {
-            List<Integer> key = new ArrayList<>();
-            loops.stream()
-                    .filter(loop -> loop.body().contains(block))
-                    .forEach(loop -> key.add(position(loop.header())));
-            key.add(position(block));
-            keys.put(block, key);
+        order.forEach(block -> keys.put(block, new ArrayList<>(List.of(position(block)))));
+        for (Loop loop : loops()) {
+            loop.body().stream().map(keys::get).forEach(key -> key.add(key.size() - 1, position(loop.header())));
         }
         Comparator<List<Integer>> lexicographic = (left, right) -> {
             int same = 0;

@@ -184,10 +184,7 @@ public final class Function {
     /** Moves the instructions from a position onwards into a new block, and leaves the old one unterminated. */
     public Block split(Block block, int position) {
         Block tail = addBlock();
-        List<Instruction> moved =
-                block.instructions().subList(position, block.instructions().size());
-        tail.instructions().addAll(moved);
-        moved.clear();
+        block.moveTail(position, tail);
         tail.successors().forEach(successor -> block(successor).replacePredecessor(block.label(), tail.label()));
         return tail;
     }

@@ -102,13 +102,20 @@ public final class Inliner {
                 Function.Parameter parameter = function.parameters().get(i);
                 given.put(parameter.value().name(), call == null ? parameter.value() : pass(call, i, parameter));
             }
-            function.instructions().filter(Instruction::isVariable).forEach(each -> {
-                boolean inlinedBefore = each.name().contains(".#");
-                given.put(each.name(), addVariable(each, inlinedBefore ? sourceName(each.result()) : nameOf(each.name())));
-            });
+            function.instructions().filter(each -> each.opcode() == Opcode.ALLOCA).forEach(this::declare);
             Block entry = blocks.next();
             names.put(entry.label(), current.label());
             this.rest = entry.instructions().iterator();
+        }
+
+        private void declare(Instruction alloca) {
+            boolean inlinedBefore = alloca.name().contains(".#");
+            String name = inlinedBefore ? sourceName(alloca.result()) : nameOf(alloca.name());
+            if (alloca.isVariable()) {
+                given.put(alloca.name(), addVariable(alloca, name));
+            } else {
+                names.put(alloca.name(), name + "." + result.freshName());
+            }
         }
 
         private String nameOf(String address) {

@@ -1,6 +1,7 @@
 package io.github.metaljava.portable.ir;
 
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The least debug information that carries source lines through the optimiser. */
 final class LineTable {
     private final Map<String, String> references = new LinkedHashMap<>();
+    private final Map<String, String> files = new HashMap<>();
     private int functions;
 
     String newFunction() {
@@ -37,8 +39,10 @@ final class LineTable {
     }
 
     private String file(String name) {
-        String escaped = HexFormat.of().withPrefix("\\").formatHex(name.getBytes(StandardCharsets.UTF_8));
-        return intern("!DIFile(filename: \"" + escaped + "\", directory: \"\")");
+        return files.computeIfAbsent(name, _ -> {
+            String escaped = HexFormat.of().withPrefix("\\").formatHex(name.getBytes(StandardCharsets.UTF_8));
+            return intern("!DIFile(filename: \"" + escaped + "\", directory: \"\")");
+        });
     }
 
     private String intern(String node) {

@@ -3,12 +3,15 @@ package io.github.metaljava.portable.ir;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Turns the variables that are only ever loaded and stored whole into values. One that nothing has set is zero. */
 public final class Mem2Reg {
@@ -19,8 +22,19 @@ public final class Mem2Reg {
     private final Map<Value, Value> replacements = new HashMap<>();
     private final Deque<Runnable> unfinishedPhis = new ArrayDeque<>();
 
-    /** A variable, with what it holds at the end of each block that sets it, and at the start of those asked about. */
-    private record Slot(Type type, Map<Block, Value> atEnd, Map<Block, Value> atStart, Set<Block> joins) {}
+    /**
+     * A variable.
+     *
+     * @param atEnd what it holds at the end of each block that sets it
+     * @param joins the blocks in which different values can meet
+     * @param phis what it holds at the start of those that were asked about
+     * @param nearest the nearest of all those blocks above each stretch of the dominator tree
+     */
+    private record Slot(Type type, Map<Block, Value> atEnd, Set<Block> joins, Map<Block, Value> phis, TreeMap<Integer, Block> nearest) {
+        Slot(Type type) {
+            this(type, new HashMap<>(), new HashSet<>(), new HashMap<>(), new TreeMap<>());
+        }
+    }
 
     /** A load that no store in its own block comes before. */
     private record Exposed(Value result, Slot slot, Block block) {}
@@ -47,7 +61,7 @@ public final class Mem2Reg {
         for (Instruction each : function.blocks().getFirst().instructions()) {
             if (each.isVariable()
                     && (each.subject() instanceof Type.Primitive || each.subject() instanceof Type.Pointer)) {
-                slots.put(each.result(), new Slot(each.subject(), new HashMap<>(), new HashMap<>(), new HashSet<>()));
+                slots.put(each.result(), new Slot(each.subject()));
             }
         }
         function.instructions().forEach(each -> {
@@ -75,17 +89,14 @@ public final class Mem2Reg {
         for (Block block : function.blocks()) {
             block.drain().forEach(each -> take(block, each, exposed));
             for (Block predecessor : flow.predecessors(block)) {
-                for (Block on = predecessor;
-                        !on.equals(flow.immediateDominator(block));
-                        on = flow.immediateDominator(on)) {
-                    frontiers.computeIfAbsent(on, _ -> new HashSet<>()).add(block);
+                Block on = predecessor;
+                while (!on.equals(flow.immediateDominator(block))
+                        && frontiers.computeIfAbsent(on, _ -> new HashSet<>()).add(block)) {
+                    on = flow.immediateDominator(on);
                 }
             }
         }
-        exposed.stream()
-                .map(Exposed::slot)
-                .filter(slot -> slot.joins().isEmpty())
-                .forEach(this::findJoins);
+        exposed.stream().map(Exposed::slot).filter(slot -> slot.nearest().isEmpty()).forEach(this::index);
         exposed.forEach(load -> replacements.put(load.result(), atStart(load.slot(), load.block())));
         while (!unfinishedPhis.isEmpty()) {
             unfinishedPhis.remove().run();
@@ -125,33 +136,47 @@ public final class Mem2Reg {
         }
     }
 
+    /** Lets a load find its store by a look-up, since a walk up the tree would be as long as the function. */
+    private void index(Slot slot) {
+        findJoins(slot);
+        Block entry = flow.reversePostOrder().getFirst();
+        slot.atEnd().putIfAbsent(entry, Value.zero(slot.type()));
+        slot.nearest().put(0, entry);
+        Stream.concat(slot.atEnd().keySet().stream(), slot.joins().stream())
+                .sorted(Comparator.comparingInt(flow::treeStart))
+                .forEach(block -> {
+                    slot.nearest().putIfAbsent(flow.treeEnd(block), nearest(slot, block));
+                    slot.nearest().put(flow.treeStart(block), block);
+                });
+    }
+
+    private Block nearest(Slot slot, Block block) {
+        return slot.nearest().floorEntry(flow.treeStart(block)).getValue();
+    }
+
     private Value atStart(Slot slot, Block block) {
-        Value value = slot.atStart().get(block);
-        for (Block on = block; value == null; on = flow.immediateDominator(on)) {
-            Block above = flow.immediateDominator(on);
-            if (slot.joins().contains(on)) {
-                value = phi(slot, on);
-            } else if (above.equals(on)) {
-                value = Value.zero(slot.type());
-            } else {
-                value = slot.atEnd().getOrDefault(above, slot.atStart().get(above));
-            }
+        if (slot.joins().contains(block)) {
+            return slot.phis().computeIfAbsent(block, _ -> phi(slot, block));
         }
-        slot.atStart().put(block, value);
-        return value;
+        Block above = flow.immediateDominator(block);
+        return above.equals(block) ? Value.zero(slot.type()) : atEnd(slot, above);
+    }
+
+    private Value atEnd(Slot slot, Block block) {
+        Block nearest = nearest(slot, block);
+        Value stored = slot.atEnd().get(nearest);
+        return stored != null ? stored : atStart(slot, nearest);
     }
 
     private Value phi(Slot slot, Block block) {
         Value.Local result = new Value.Local(slot.type(), function.freshName());
-        slot.atStart().put(block, result);
         unfinishedPhis.add(() -> {
             List<Value> values = new ArrayList<>();
             List<String> labels = new ArrayList<>();
             for (Block from : flow.predecessors(block)) {
-                Value stored = slot.atEnd().get(from);
                 // A switch may come by several edges, and a phi lists each.
                 for (int edge = Collections.frequency(from.successors(), block.label()); edge > 0; edge--) {
-                    values.add(stored != null ? stored : atStart(slot, from));
+                    values.add(atEnd(slot, from));
                     labels.add(from.label());
                 }
             }

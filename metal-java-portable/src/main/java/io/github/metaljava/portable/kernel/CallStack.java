@@ -95,6 +95,19 @@ final class CallStack {
         flat.substitute(copies);
     }
 
+    /**
+     * Turns each variable of a frame into its address. Until now it was an {@code alloca} with that address as its
+     * operand, so that its accesses were marked as those of any variable are.
+     */
+    static void placeVariables(Function flat) {
+        for (Block block : flat.blocks()) {
+            block.instructions()
+                    .replaceAll(each -> each.opcode() == Opcode.ALLOCA && !each.isVariable() && each.operand(0).type().equals(Type.PTR)
+                            ? Instruction.of(Opcode.BITCAST, Type.PTR, each.operands()).named(each.name())
+                            : each);
+        }
+    }
+
     private Function write() {
         List<Block> blocks = code.bodies.stream().flatMap(List::stream).toList();
         Set<Block> heads = new HashSet<>(options.ordered() ? blocks : List.of());
@@ -144,7 +157,7 @@ final class CallStack {
     /**
      * Takes the variables out of a function, and returns the size of its frame. Without recursion none would have to be
      * there, but each that the optimiser made a value would then need a phi with an operand for every segment. Arrays are
-     * kept apart in that case, and so keep bounds of their own.
+     * kept apart in that case, so that a pointer into one is still held to its bounds.
      */
     private long layOutFrame(List<Block> body, Set<Value> lasting) {
         long size = 0;
@@ -227,14 +240,8 @@ final class CallStack {
         header.call(Type.VOID, SyncPoints.LOOP_START);
         header.load(base, code.variable(BASE));
         Value next = code.read(header, NEXT);
-        // This changes nothing, but shows the optimiser that each frame is aligned and in bounds.
-        Value bounded = header.and(header.call(Type.I32, "llvm.umin.i32", base, Value.i32(lastBase)), Value.i32(-alignment));
-        Value frame = header.offset(stack.result(), header.cast(Opcode.ZEXT, bounded, Type.I64));
-        // An array that is a member of a struct has its subscripts checked.
-        slots.forEach((variable, offset) -> header.keep(Instruction.of(
-                        Opcode.GETELEMENTPTR, Type.PTR, List.of(header.offset(frame, offset), Value.i32(0), Value.i32(0)))
-                .withSubject(new Type.Struct(List.of(variable.subject()), false))
-                .named(variable.name())));
+        Value frame = header.offset(stack.result(), header.cast(Opcode.ZEXT, base, Type.I64));
+        slots.forEach((variable, offset) -> header.keep(variable.withOperands(List.of(header.offset(frame, offset)))));
 
         Builder lost = new Builder(function, function.addBlock());
         lost.trap();
@@ -249,6 +256,10 @@ final class CallStack {
             targets.add(latch.block().label());
         }
         header.add(Instruction.of(Opcode.SWITCH, Type.VOID, cases).withLabels(targets));
+        // A stray write may have changed a saved base, so this keeps the frame inside the stack. It also keeps the latch
+        // from being empty, which LLVM would answer with a nest of loops that takes cubic time.
+        Value bounded = latch.call(Type.I32, "llvm.umin.i32", code.read(latch, BASE), Value.i32(lastBase));
+        latch.store(latch.and(bounded, Value.i32(-alignment)), code.variable(BASE));
         latch.call(Type.VOID, SyncPoints.LOOP_END);
         latch.jump(header.block());
         code.prologue.jump(header.block());

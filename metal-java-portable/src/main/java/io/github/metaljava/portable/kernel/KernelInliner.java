@@ -57,7 +57,9 @@ final class KernelInliner {
 
     /** Returns a function that runs at compile time, where no mark could be evaluated. */
     Function initializer(Function initializer) throws CompileFailure {
-        return MessageCalls.drop(withoutSyncPoints(callees.inlineInto(initializer)));
+        Function flat = callees.inlineInto(initializer);
+        CallStack.placeVariables(flat);
+        return MessageCalls.drop(withoutSyncPoints(flat));
     }
 
     /** Returns the functions whose addresses are taken, and which the optimiser may yet find to be called. */
@@ -105,6 +107,7 @@ final class KernelInliner {
         if (level.sanitizes()) {
             UndefinedMarks.markDivisions(function, accesses);
         }
+        CallStack.placeVariables(function);
         return target.keepsMessages() ? messages.keep(function) : MessageCalls.drop(function);
     }
 }

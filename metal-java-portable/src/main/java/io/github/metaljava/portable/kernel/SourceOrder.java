@@ -41,12 +41,11 @@ final class SourceOrder {
         List<ControlFlow.Loop> loops = flow.loops();
         boolean asWritten = isAsWritten(function.blocks(), flow, loops);
         List<Block> order = asWritten ? function.blocks() : flow.structuredOrder();
+        Map<Block, Integer> positions = new HashMap<>();
+        order.forEach(block -> positions.put(block, positions.size()));
         Map<Block, List<Block>> latchesAfter = new HashMap<>();
         for (ControlFlow.Loop loop : loops.reversed()) {
-            int end = order.size() - 1;
-            while (!loop.body().contains(order.get(end))) {
-                end--;
-            }
+            int end = loop.body().stream().mapToInt(positions::get).max().orElseThrow();
             while (asWritten && end + 1 < order.size() && continuesBody(order.get(end + 1), loop, flow)) {
                 end++;
             }

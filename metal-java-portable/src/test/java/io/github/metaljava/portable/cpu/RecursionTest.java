@@ -222,7 +222,7 @@ class RecursionTest extends Rig {
                 "read out of bounds", "'out'");
         assertMentions(
                 faultOf(Checks.STANDARD, "int f(int n) { int a[4] = {}; a[n] = n; return n < 9 ? f(n + 1) + a[1] : 0; }", "out[i] = f(i);"),
-                "wrote out of bounds: index 4");
+                "wrote out of bounds", "(index 4) of the thread variable 'a'");
     }
 
     @Test
