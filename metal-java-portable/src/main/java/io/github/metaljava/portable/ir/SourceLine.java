@@ -17,6 +17,18 @@ public record SourceLine(String file, int line, @Nullable SourceLine caller) {
         return this + ":1: error: " + message;
     }
 
+    /** Compares callers by identity, since a chain of them may be too long to follow by recursion. */
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SourceLine that && file.equals(that.file) && line == that.line && caller == that.caller;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * file.hashCode() + line;
+    }
+
     @Override
     public String toString() {
         return file + ":" + line;

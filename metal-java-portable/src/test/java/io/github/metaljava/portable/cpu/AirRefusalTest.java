@@ -82,15 +82,12 @@ class AirRefusalTest extends Rig {
     @Test
     void whatWouldExhaustTheJvmIsRefused() throws Exception {
         StringBuilder types = new StringBuilder("%t0 = type {i8}\n");
-        StringBuilder calls = new StringBuilder("define void @f0() { ret void }\n");
         for (int i = 1; i <= 40; i++) {
             types.append("%%t%s = type {%%t%s, %%t%2$s}\n".formatted(i, i - 1));
-            calls.append("define void @f%s() { call void @f%s()\ncall void @f%2$s()\nret void }\n".formatted(i, i - 1));
         }
         assertMentions(
                 refusalOf(Air.library(types + Air.module("", "%p = getelementptr %t40, ptr null, i64 1"))),
                 "to spell out");
-        assertRefused(calls.toString(), "call void @f40()", "once its calls are inlined");
         assertRefused("", "%p = alloca " + "[1 x ".repeat(100) + "i8" + "]".repeat(100), "more than 64 deep");
         assertRefused("", "%p = alloca [2305843009213693952 x i64]", "array of more than");
         assertRefused(

@@ -41,7 +41,8 @@ class InliningTest extends Rig {
 
     private static MslLibrary frontEnd(String source) throws Exception {
         return new FrontEnd(Toolchain.ofUser())
-                .compile(new CompileRequest(PREAMBLE + source, new MslVersion(3, 2), FloatMath.FAST));
+                .compile(new CompileRequest(PREAMBLE + source, new MslVersion(3, 2), FloatMath.FAST))
+                .unitOf("k");
     }
 
     /** Also asserts that the code has fewer instructions than the helper has calls, and so was not all inlined. */
@@ -106,6 +107,26 @@ class InliningTest extends Rig {
         run(pipeline(source), threads(1, 1), out);
         assertEquals(5007, ints(out)[0]);
         assertMentions(fault(pipeline(source), threads(1, 1), words(1)), "at test.metal:1\n", "called from test.metal:2\n");
+    }
+
+    @Test
+    void aPrecompiledKernelBuildsThoughItMayMakeATrillionCalls() throws Exception {
+        String functions = "define void @f0(ptr addrspace(1) %p) { %old = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic\nret void }"
+                + IntStream.rangeClosed(1, 40)
+                        .mapToObj(n -> "\ndefine void @f%s(ptr addrspace(1) %%p) { %sret void }"
+                                .formatted(n, "call void @f%s(ptr addrspace(1) %%p)\n".formatted(n - 1).repeat(2)))
+                        .collect(joining());
+        String module = Air.module(functions, """
+                call void @f12(ptr addrspace(1) %out)
+                %never = icmp eq i32 %id, 1
+                br i1 %never, label %long, label %end
+                long:
+                call void @f40(ptr addrspace(1) %out)
+                br label %end
+                end:""", Air.ints("out", 0), Air.ID);
+        BackendBuffer out = intsOf(0);
+        run(pipeline(own(device.load(Air.library(module))), "k"), threads(1, 1), out);
+        assertEquals(4096, ints(out)[0]);
     }
 
     @Test
