@@ -38,7 +38,7 @@ import java.util.Set;
  */
 final class CallStack {
     private static final int MAX_DEPTH = 1024;
-    private static final String NAME = "__stack";
+    private static final String NAME = "__call_stack";
 
     /** From the header {@code __metal_simd_operations}. */
     private static final Value SIMD_MIN = Value.i32(3 | 2 << 3);

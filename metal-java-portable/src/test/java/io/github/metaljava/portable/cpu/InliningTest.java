@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
 import io.github.metaljava.portable.kernel.Flattener;
 import io.github.metaljava.portable.kernel.KernelClosure;
@@ -125,7 +126,7 @@ class InliningTest extends Rig {
                 br label %end
                 end:""", Air.ints("out", 0), Air.ID);
         BackendBuffer out = intsOf(0);
-        run(pipeline(own(device.load(Air.library(module))), "k"), threads(1, 1), out);
+        run(pipeline(own(device.load(Air.library(module), Checks.STANDARD)), "k"), threads(1, 1), out);
         assertEquals(4096, ints(out)[0]);
     }
 

@@ -226,6 +226,16 @@ class RecursionTest extends Rig {
     }
 
     @Test
+    void racesAndUndefinedValuesAreFollowedThroughTheStack() throws Exception {
+        assertMentions(
+                faultOf(Checks.STANDARD, "int f(device int* p, int n) { if (n > 2) *p = n; return n < 4 ? 1 + f(p, n + 3) : 0; }", "f(out, i + 1);"),
+                "race", "'out'");
+        String passesOn = "int2 f(int n) { int unset; return n ? f(n - 1) + 1 : int2(7, unset); }";
+        assertComputes(i -> 7 + i, Checks.STANDARD, passesOn, "out[i] = f(i).x;");
+        assertMentions(faultOf(Checks.STANDARD, passesOn, "out[i] = f(3).y;"), "stored an undefined value", "at test.metal:2");
+    }
+
+    @Test
     void aPrecompiledKernelMayRecurse() throws Exception {
         String module = Air.module("""
                 define i32 @fib(i32 %n) {
