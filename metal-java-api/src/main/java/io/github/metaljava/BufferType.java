@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * one counts padding. Immutable.
  *
  * <p>A record's components may be {@code boolean}, {@code byte}, {@code short}, {@code char}, {@code int}, {@code long},
- * {@code float}, other records, and arrays with an {@link ArrayLength}. {@link MslType} chooses another MSL type.
+ * {@code float}, enums, other records, and arrays with an {@link ArrayLength}. {@link MslType} chooses another MSL type,
+ * and {@link Aligned} another alignment.
  *
  * {@snippet class=snippets.Memory region=records}
  *
@@ -102,7 +103,11 @@ public final class BufferType<T> {
 
     @SuppressWarnings("unchecked")
     T read(MemorySegment source, long offset) {
-        return (T) reader.read(source, offset);
+        try {
+            return (T) reader.read(source, offset);
+        } catch (LayoutException e) {
+            throw LayoutErrors.refusal("An element of a buffer of " + layout + " cannot be read. ", e);
+        }
     }
 
     void write(T value, MemorySegment target, long offset) {

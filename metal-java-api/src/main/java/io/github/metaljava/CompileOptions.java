@@ -28,9 +28,9 @@ public final class CompileOptions {
     private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
     private static final Pattern LEAVES_ITS_LINE = Pattern.compile("[\\n\\r\\x00]|\\\\\\s*$|/\\*");
 
-    private final @Nullable MslVersion language;
+    final @Nullable MslVersion language;
     private final MathMode mathMode;
-    private final Map<String, String> macros;
+    final Map<String, String> macros;
     private final List<Path> includeFolders;
     private final @Nullable KernelChecks checks;
     private final Duration timeLimit;

@@ -1,9 +1,11 @@
 package io.github.metaljava;
 
 import io.github.metaljava.internal.archive.Reproducer;
+import io.github.metaljava.internal.compile.CompileSettings;
 import io.github.metaljava.internal.layout.Layout;
 import io.github.metaljava.internal.lifetime.Leak;
 import io.github.metaljava.internal.msl.FunctionConstant;
+import io.github.metaljava.internal.source.SourceFile;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.TextureShape;
 import io.github.metaljava.internal.tools.Internals;
@@ -19,7 +21,19 @@ final class CoreInternals implements Internals {
 
     @Override
     public List<FunctionConstant> functionConstants(Library library, String kernel) {
-        return library.functionConstants(kernel);
+        return library.functionConstants(kernel).stream()
+                .map(constant -> constant.reflected)
+                .toList();
+    }
+
+    @Override
+    public Library compile(Device device, SourceFile file, CompileOptions options) {
+        return device.compile(file, options);
+    }
+
+    @Override
+    public CompileSettings settingsOf(Device device, CompileOptions options) {
+        return options.settings(device.device);
     }
 
     @Override

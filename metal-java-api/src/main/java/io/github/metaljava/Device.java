@@ -467,7 +467,7 @@ public final class Device extends Allocator implements AutoCloseable {
         return device.create("event", Timeline::new, timeline -> new Event(new EventHandle(device, timeline)));
     }
 
-    private Library compile(SourceFile file, CompileOptions options) {
+    Library compile(SourceFile file, CompileOptions options) {
         try {
             return new Library(Compilation.run(
                     device, file, Objects.requireNonNull(options, "options").settings(device), options.watchdog(device)));

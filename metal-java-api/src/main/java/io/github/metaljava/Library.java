@@ -2,9 +2,9 @@ package io.github.metaljava;
 
 import io.github.metaljava.internal.compile.FailedCompile;
 import io.github.metaljava.internal.compile.LibraryHandle;
-import io.github.metaljava.internal.msl.FunctionConstant;
 import io.github.metaljava.internal.typed.KernelInterface;
 import java.lang.invoke.MethodHandles;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -63,8 +63,8 @@ public final class Library extends DeviceObject {
      * {@snippet class=snippets.Compiling region=constants}
      *
      * @param kernel the kernel's name, or its {@code host_name}
-     * @param functionConstants values by name, converted as arguments are. One that only other kernels of this library
-     *     use is ignored, and one that none uses is refused
+     * @param functionConstants values by name or by {@code Integer} index, converted as arguments are. One that only
+     *     other kernels of this library use is ignored, and one that none uses is refused
      * @return a new, independent handle
      * @throws CompileException if the device cannot build it
      * @metal {@link #pipeline(String)}
@@ -75,7 +75,7 @@ public final class Library extends DeviceObject {
      * @rule {@link #pipeline(String)} function-constant-name-unknown value-type-mismatch value-out-of-range
      *     value-fields-mismatch buffer-type-invalid
      */
-    public ComputePipeline pipeline(String kernel, Map<String, ?> functionConstants) {
+    public ComputePipeline pipeline(String kernel, Map<?, ?> functionConstants) {
         Objects.requireNonNull(kernel, "kernel");
         Objects.requireNonNull(functionConstants, "functionConstants");
         try {
@@ -85,9 +85,22 @@ public final class Library extends DeviceObject {
         }
     }
 
-    List<FunctionConstant> functionConstants(String kernel) {
+    /**
+     * {@return the function constants that a kernel uses, in the order of their indices}
+     *
+     * @param kernel the kernel's name, or its {@code host_name}
+     * @throws CompileException if the device cannot read the kernel
+     * @metal MTLLibrary newFunctionWithName:
+     * @metal MTLFunction functionConstantsDictionary
+     * @metal MTLFunctionConstant name index type required
+     * @rule function-name-not-found use-after-close
+     */
+    public List<FunctionConstant> functionConstants(String kernel) {
         try {
-            return library.functionConstants(kernel);
+            return library.functionConstants(Objects.requireNonNull(kernel, "kernel")).stream()
+                    .map(FunctionConstant::new)
+                    .sorted(Comparator.comparingInt(FunctionConstant::index))
+                    .toList();
         } catch (FailedCompile e) {
             throw CompileException.of(e);
         }
@@ -97,8 +110,8 @@ public final class Library extends DeviceObject {
      * Implements an interface whose methods run kernels.
      *
      * <p>Each abstract method returns {@code void} and names a kernel; {@code softmaxRows} also finds
-     * {@code softmax_rows}. It takes an optional {@link Batch}, a {@link Grid}, and then the kernel's arguments as
-     * {@link ComputePipeline#run} does. With a batch it records the dispatch, and without one it runs it and waits. A
+     * {@code softmax_rows}, and {@link MslName} gives any other name. It takes an optional {@link Batch}, a {@link Grid},
+     * and then the kernel's arguments as {@link ComputePipeline#run} does, or only those that the kernel uses. With a batch it records the dispatch, and without one it runs it and waits. A
      * buffer parameter may declare its {@link Extent}. A method with no parameters may instead return
      * its kernel's {@link ComputePipeline}, to ask for its limits. If the interface is {@link AutoCloseable}, closing it closes its
      * pipelines.
@@ -117,6 +130,20 @@ public final class Library extends DeviceObject {
      */
     public <T> T bind(Class<T> kernels) {
         return bind(kernels, MethodHandles.lookup(), Map.of());
+    }
+
+    /**
+     * Does what {@link #bind(Class)} does, for kernels with function constants.
+     *
+     * @param <T> the interface
+     * @param kernels the interface's class
+     * @param functionConstants values by name or by index, for all of the kernels
+     * @return an implementation that any number of threads may share
+     * @metal {@link #pipeline(String, Map)}
+     * @rule {@link #bind(Class)}
+     */
+    public <T> T bind(Class<T> kernels, Map<?, ?> functionConstants) {
+        return bind(kernels, MethodHandles.lookup(), functionConstants);
     }
 
     /**
@@ -139,16 +166,16 @@ public final class Library extends DeviceObject {
      * @param <T> the interface
      * @param kernels the interface's class
      * @param lookup {@link MethodHandles#lookup()}
-     * @param functionConstants values by name, for all of the kernels
+     * @param functionConstants values by name or by index, for all of the kernels
      * @return an implementation that any number of threads may share
      * @metal {@link #pipeline(String, Map)}
      * @rule {@link #bind(Class)}
      */
-    public <T> T bind(Class<T> kernels, MethodHandles.Lookup lookup, Map<String, ?> functionConstants) {
+    public <T> T bind(Class<T> kernels, MethodHandles.Lookup lookup, Map<?, ?> functionConstants) {
         Objects.requireNonNull(kernels, "kernels");
         Objects.requireNonNull(lookup, "lookup");
         Objects.requireNonNull(functionConstants, "functionConstants");
         library.retain().release();
-        return new KernelInterface<>(this, kernels, lookup, functionConstants, ComputePipeline::new).implement();
+        return new KernelInterface<>(this, kernels, lookup, ComputePipeline::new, true).bind(functionConstants);
     }
 }

@@ -5,6 +5,7 @@ import io.github.metaljava.Device;
 import io.github.metaljava.Library;
 import io.github.metaljava.MetalException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,13 +39,14 @@ final class CheckCommand extends Subcommand {
             description = "How many pipelines to build at once. Default: one for each core.")
     int jobs = Runtime.getRuntime().availableProcessors();
 
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A .metal or .metallib file.")
-    List<Path> files = new ArrayList<>();
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A .metal or .metallib file, or a folder with .metal files at any depth.")
+    List<Path> paths = new ArrayList<>();
 
     @Override
     public Integer call() {
         CompileOptions options = source.addTo(target.isolatedOptions());
         ConstantChoices constants = new ConstantChoices(source.constants);
+        List<Path> files = paths.stream().flatMap(path -> filesOf(path).stream()).toList();
         int failedFiles = 0;
         try (Device device = target.open();
                 Progress progress = new Progress(err());
@@ -90,7 +92,15 @@ final class CheckCommand extends Subcommand {
         return ExitCode.OK;
     }
 
-    /** Returns how many were built. StackTraces are reported in the kernels' order, whichever thread meets them. */
+    private static List<Path> filesOf(Path path) {
+        List<Path> files = Files.isDirectory(path) ? MetalFiles.in(path) : List.of(path);
+        if (files.isEmpty()) {
+            throw new CommandFailure("There is no .metal file in %s.".formatted(path));
+        }
+        return files;
+    }
+
+    /** Returns how many were built. Failures are reported in the kernels' order, whichever thread meets them. */
     private int buildAll(Library library, ConstantChoices constants, Executor workers, IntConsumer progress) {
         List<CompletableFuture<Void>> builds = library.kernelNames().stream()
                 .map(kernel -> CompletableFuture.runAsync(

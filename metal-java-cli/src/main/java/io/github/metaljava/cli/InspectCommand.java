@@ -6,14 +6,19 @@ import io.github.metaljava.Device;
 import io.github.metaljava.Library;
 import io.github.metaljava.MetalException;
 import io.github.metaljava.cli.archive.ReproducerReader;
+import io.github.metaljava.cli.generate.KernelReader;
 import io.github.metaljava.internal.metallib.MalformedMetallibException;
 import io.github.metaljava.internal.metallib.Metallib;
+import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.portable.extent.Extents;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -24,7 +29,7 @@ import picocli.CommandLine.Parameters;
 @CommandLine.Command(
         name = "inspect",
         description =
-                "Shows the kernels, parameters and struct layouts of source, the header and functions of a .metallib, or"
+                "Shows the kernels, parameters, inferred extents and struct layouts of source, the header and functions of a .metallib, or"
                         + " what a reproducer holds.")
 final class InspectCommand extends Subcommand {
     @Mixin
@@ -74,13 +79,14 @@ final class InspectCommand extends Subcommand {
             Library library = SourceOptions.open(device, file, options);
             List<String> names = kernels.isEmpty() ? library.kernelNames() : kernels;
             out().printf("%s: %s%n", file, counted(library.kernelNames().size(), "kernel"));
+            Optional<KernelReader> reader = readerOf(library);
             int status = ExitCode.OK;
             for (String name : names) {
                 progress.set("Building " + name);
                 boolean exists = library.kernelNames().contains(name);
                 // The library's own refusal of a wrong name suggests the right one.
                 try (ComputePipeline pipeline = exists ? constants.pipeline(library, name) : library.pipeline(name)) {
-                    out().print("\n" + Listings.kernel(pipeline, constants.declaredBy(library, name)));
+                    out().print("\n" + Listings.kernel(pipeline, library.functionConstants(name), reader.map(each -> extents(each, name)).orElse(Map.of())));
                     out().flush();
                 } catch (MetalException e) {
                     err().println(e.getMessage());
@@ -91,6 +97,25 @@ final class InspectCommand extends Subcommand {
                 constants.checkAllUsed();
             }
             return status;
+        }
+    }
+
+    /** On a Mac, the portable compiler may be absent, or refuse what Apple's has accepted. */
+    private Optional<KernelReader> readerOf(Library library) {
+        try {
+            return Optional.of(KernelReader.of(library));
+        } catch (CompileFailure | IOException e) {
+            err().println("note: no extents can be inferred: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private Map<String, Extents> extents(KernelReader reader, String kernel) {
+        try {
+            return reader.extents(kernel);
+        } catch (CompileFailure e) {
+            err().printf("note: no extents can be inferred for '%s': %s%n", kernel, e.getMessage());
+            return Map.of();
         }
     }
 }

@@ -2,6 +2,7 @@ package io.github.metaljava.cli;
 
 import io.github.metaljava.ComputePipeline;
 import io.github.metaljava.DataType;
+import io.github.metaljava.FunctionConstant;
 import io.github.metaljava.KernelParameter;
 import io.github.metaljava.KernelSignature;
 import io.github.metaljava.MetalException;
@@ -13,9 +14,10 @@ import io.github.metaljava.internal.archive.Reproducer;
 import io.github.metaljava.internal.archive.Step;
 import io.github.metaljava.internal.context.RuleId;
 import io.github.metaljava.internal.metallib.Metallib;
-import io.github.metaljava.internal.msl.FunctionConstant;
 import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.portable.extent.Extents;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,19 +29,13 @@ final class Listings {
 
     private Listings() {}
 
-    static String kernel(ComputePipeline pipeline, List<FunctionConstant> constants) {
+    /** Takes the extents by the names of parameters. */
+    static String kernel(ComputePipeline pipeline, List<FunctionConstant> constants, Map<String, Extents> extents) {
         KernelSignature signature = pipeline.signature();
         StringBuilder text = new StringBuilder("kernel %s\n".formatted(signature.name()));
         text.append("  up to %s threads in a group, which has %s bytes of threadgroup variables\n"
                 .formatted(pipeline.maxThreadsPerGroup(), signature.staticThreadgroupMemoryBytes()));
-        for (FunctionConstant constant : constants) {
-            text.append("  '%s' [[function_constant(%s)]]: %s%s\n"
-                    .formatted(
-                            constant.name(),
-                            constant.index(),
-                            ConstantChoices.typeOf(constant),
-                            constant.required() ? "" : " (optional)"));
-        }
+        constants.forEach(constant -> text.append("  ").append(constant).append('\n'));
         for (KernelParameter parameter : signature.parameters()) {
             boolean sized = parameter.isBuffer() || parameter.isThreadgroupMemory();
             text.append("  ").append(parameter);
@@ -52,6 +48,11 @@ final class Listings {
             if (!innermost(parameter.type()).fields().isEmpty()) {
                 text.append("      offset   size\n");
                 fields(parameter.type(), 0, "", text);
+            }
+            Extents inferred = extents.get(parameter.name());
+            if (inferred != null) {
+                inferred.found().forEach(each -> text.append("      extent: %s (%s)\n".formatted(each.expression(), each.line())));
+                text.append(inferred.found().isEmpty() ? "      no extent: %s\n".formatted(inferred.whyNone()) : "");
             }
         }
         return text.toString();

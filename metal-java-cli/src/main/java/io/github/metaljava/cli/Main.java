@@ -20,13 +20,14 @@ import picocli.CommandLine.TypeConversionException;
 /** Chooses a subcommand, and turns what happens to it into an exit status. */
 @CommandLine.Command(
         name = "metal-java",
-        description = "Checks Metal kernels and devices, and replays and shrinks failures.",
+        description = "Checks Metal kernels and devices, generates Java for kernels, and replays and shrinks failures.",
         footer = "%nExit status: 0 for success, 1 for a failure, 2 for a wrong command line.",
         subcommands = {
             DoctorCommand.class,
             SelftestCommand.class,
             CheckCommand.class,
             InspectCommand.class,
+            GenerateCommand.class,
             PrecompileCommand.class,
             ReplayCommand.class,
             ReduceCommand.class

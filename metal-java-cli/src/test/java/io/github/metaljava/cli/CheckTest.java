@@ -35,6 +35,32 @@ class CheckTest extends OnCpu {
     }
 
     @Test
+    void aFolderStandsForItsSourcesAtAnyDepth() throws IOException {
+        Path good = write("kernels/a.metal", TILED);
+        Path bad = write("kernels/deep/er/b.metal", "wrong");
+        write("kernels/c.h", "wrong");
+
+        Run.of("check", folder.resolve("kernels"))
+                .exits(1)
+                .prints(good + ": 1 kernel built", bad + ": failed", "1 of 2 files passed");
+    }
+
+    @Test
+    void inspectShowsEachExtentOrWhyThereIsNone() throws IOException {
+        Path file = write("a.metal", """
+                kernel void gather(device const uint* from, device const int* table, device int* out,
+                                   uint i [[thread_position_in_grid]]) {
+                    out[2 * i] = table[from[i]];
+                }
+                """);
+
+        String text = Run.of("inspect", file).exits(0).out();
+
+        assertTrue(text.matches("(?s).*'from'[^\\n]*\\n +extent: \\[threads[^\\n]*a.metal:3\\).*"), text);
+        assertTrue(text.matches("(?s).*'table'[^\\n]*\\n +no extent: [^\\n]*contents.*"), text);
+    }
+
+    @Test
     void warningsArePrintedAndFailNothing() throws IOException {
         Path file = write("a.metal", "kernel void k(device int* x) {\n    int spare;\n}\n");
 

@@ -48,7 +48,7 @@ class CommandLineTest extends OnCpu {
     @ValueSource(strings = {"check", "inspect", "replay", "reduce"})
     void aMissingFileAFolderAndAnEmptyArchiveAreNamed(String name) throws IOException {
         Run.of(name, folder.resolve("absent.metal")).exits(1).complains("There is no file", "absent.metal");
-        Run.of(name, folder).exits(1).complains("is a folder");
+        Run.of(name, folder).exits(1).complains(name.equals("check") ? "no .metal file in" : "is a folder");
         Run.of(name, write("empty.repro.zip", "")).exits(1).complains("empty.repro.zip is");
     }
 

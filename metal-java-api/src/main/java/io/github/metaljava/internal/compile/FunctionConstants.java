@@ -18,30 +18,38 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Checks and converts the values of function constants. */
 final class FunctionConstants {
     private FunctionConstants() {}
 
-    static List<ConstantValue> resolve(Validator validator, BackendLibrary library, String kernel, Map<String, ?> given)
+    /** A key of the given values is a constant's name, or its index. */
+    static List<ConstantValue> resolve(Validator validator, BackendLibrary library, String kernel, Map<?, ?> given)
             throws CompileFailure {
-        Map<String, Object> unused = new TreeMap<>();
-        given.forEach((name, value) -> unused.put(
-                Objects.requireNonNull(name, "The name of a function constant is null"),
-                Objects.requireNonNull(value, () -> "The function constant '" + name + "' is null")));
+        Map<Object, Object> unused = new HashMap<>();
+        given.forEach((key, value) -> unused.put(
+                checkKey(key), Objects.requireNonNull(value, () -> "The function constant '" + key + "' is null")));
         List<ConstantValue> values = new ArrayList<>();
         List<String> missing = new ArrayList<>();
-        Set<String> known = new TreeSet<>();
+        Set<Object> known = new HashSet<>();
         for (FunctionConstant constant : library.functionConstants(kernel)) {
             Layout layout = ReflectedLayouts.of(constant.type(), 0, Long.MAX_VALUE);
-            Object value = unused.remove(constant.name());
-            known.add(constant.name());
+            Object byName = unused.remove(constant.name());
+            Object byIndex = unused.remove(constant.index());
+            if (byName != null && byIndex != null) {
+                throw new IllegalArgumentException(
+                        "The function constant '%s' is given by its name and by its index, %s. Leave one out."
+                                .formatted(constant.name(), constant.index()));
+            }
+            Object value = byName != null ? byName : byIndex;
+            Collections.addAll(known, constant.name(), constant.index());
             if (value != null) {
                 values.add(new ConstantValue(constant, convert(kernel, constant.name(), layout, value)));
             } else if (constant.required()) {
@@ -60,27 +68,42 @@ final class FunctionConstants {
         return values;
     }
 
+    private static Object checkKey(@Nullable Object key) {
+        Objects.requireNonNull(key, "The name of a function constant is null");
+        if (key instanceof String || key instanceof Integer) {
+            return key;
+        }
+        throw new IllegalArgumentException("A function constant goes by a String or an Integer, not by the %s %s."
+                .formatted(key.getClass().getSimpleName(), key));
+    }
+
     private static void checkDeclared(
-            Validator validator, BackendLibrary library, Set<String> names, Set<String> known) {
+            Validator validator, BackendLibrary library, Set<Object> keys, Set<Object> known) {
         for (String other : library.kernelNames()) {
-            if (known.containsAll(names)) {
+            if (known.containsAll(keys)) {
                 return;
             }
             try {
-                library.functionConstants(other).forEach(constant -> known.add(constant.name()));
+                library.functionConstants(other)
+                        .forEach(constant -> Collections.addAll(known, constant.name(), constant.index()));
             } catch (CompileFailure _) {
                 // The device cannot build that kernel, which may be the one that uses the name.
                 return;
             }
         }
-        for (String name : names) {
-            if (!known.contains(name)) {
-                validator.refuse(
+        keys.stream()
+                .filter(key -> !known.contains(key))
+                .map(key -> key instanceof String name
+                        ? "'%s'. %s".formatted(name, Spelling.suggest(name, sorted(known, String.class)))
+                        : "with the index %s. They use %s.".formatted(key, sorted(known, Integer.class)))
+                .sorted()
+                .forEach(unknown -> validator.refuse(
                         RuleId.FUNCTION_CONSTANT_NAME_UNKNOWN,
-                        "No kernel of this library uses a function constant '%s'. %s"
-                                .formatted(name, Spelling.suggest(name, known)));
-            }
-        }
+                        "No kernel of this library uses a function constant " + unknown));
+    }
+
+    private static <K extends Comparable<K>> List<K> sorted(Set<Object> keys, Class<K> kind) {
+        return keys.stream().filter(kind::isInstance).map(kind::cast).sorted().toList();
     }
 
     private static MemorySegment convert(String kernel, String name, Layout layout, Object value) {

@@ -30,8 +30,9 @@ public final class LibraryHandle extends Handle {
     /** In the compiler's order, without their notes. */
     public final List<CompilerLog.Entry> warnings;
 
+    public final Program program;
+
     private final BackendLibrary backend;
-    private final Program program;
     private final Map<String, KernelFacts> facts;
 
     private LibraryHandle(OpenDevice device, BackendLibrary backend, Program program) {
@@ -58,15 +59,12 @@ public final class LibraryHandle extends Handle {
         }
     }
 
-    public PipelineHandle pipeline(String kernel, Map<String, ?> constants) throws FailedCompile {
+    public PipelineHandle pipeline(String kernel, Map<?, ?> constants) throws FailedCompile {
         DeviceContext context = device.context;
         Owner retained = retain();
         PipelineSpec spec = new PipelineSpec(program, kernel, List.of());
         try {
-            if (Collections.binarySearch(kernelNames, kernel) < 0) {
-                throw RuleId.FUNCTION_NAME_NOT_FOUND.broken(
-                        "%s has no kernel '%s'. %s".formatted(this, kernel, Spelling.suggest(kernel, kernelNames)));
-            }
+            checkHas(kernel);
             List<ConstantValue> values = FunctionConstants.resolve(context.validator, backend, kernel, constants);
             spec = new PipelineSpec(
                     program,
@@ -84,9 +82,17 @@ public final class LibraryHandle extends Handle {
         }
     }
 
+    private void checkHas(String kernel) {
+        if (Collections.binarySearch(kernelNames, kernel) < 0) {
+            throw RuleId.FUNCTION_NAME_NOT_FOUND.broken(
+                    "%s has no kernel '%s'. %s".formatted(this, kernel, Spelling.suggest(kernel, kernelNames)));
+        }
+    }
+
     public List<FunctionConstant> functionConstants(String kernel) throws FailedCompile {
         Owner retained = retain();
         try {
+            checkHas(kernel);
             return backend.functionConstants(kernel);
         } catch (CompileFailure e) {
             PipelineSpec spec = new PipelineSpec(program, kernel, List.of());

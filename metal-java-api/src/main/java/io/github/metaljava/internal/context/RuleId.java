@@ -100,7 +100,7 @@ public enum RuleId {
     /** Some kernel of the library uses each constant that is given. */
     FUNCTION_CONSTANT_NAME_UNKNOWN(Kind.OPTIONAL),
 
-    /** Each method of a bound interface fits its kernel. */
+    /** Each method of a bound interface fits its kernel, and a generated interface's source is as it was in the build. */
     KERNEL_INTERFACE_MISMATCH(Kind.FIXED),
 
     /** A {@code .metallib} is whole, and its code matches its checksums. */

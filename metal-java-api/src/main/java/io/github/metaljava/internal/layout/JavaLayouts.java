@@ -1,9 +1,11 @@
 package io.github.metaljava.internal.layout;
 
+import io.github.metaljava.Aligned;
 import io.github.metaljava.ArrayLength;
 import io.github.metaljava.DeviceBuffer;
 import io.github.metaljava.MslType;
 import io.github.metaljava.internal.msl.Scalar;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +43,9 @@ public final class JavaLayouts {
         if (type.isRecord()) {
             return struct(type, path);
         }
+        if (type.isEnum()) {
+            return Layout.Numeric.of(Scalar.INT);
+        }
         if (type.isArray()) {
             throw invalid(path + " is an array of no fixed length. Give it an @ArrayLength, or name a vector or matrix"
                     + " with @MslType.");
@@ -55,7 +60,7 @@ public final class JavaLayouts {
         throw invalid(
                 type == double.class || type == Double.class
                         ? path + " is a double, which MSL does not have. Use float."
-                        : "%s is a %s, which has no MSL layout. Use primitives, records and arrays of fixed length."
+                        : "%s is a %s, which has no MSL layout. Use primitives, enums, records and arrays of fixed length."
                                 .formatted(path, type.getSimpleName()));
     }
 
@@ -69,22 +74,47 @@ public final class JavaLayouts {
         }
         List<Layout.Field> fields = new ArrayList<>();
         long end = 0;
-        long alignment = 1;
+        long alignment = alignment(type.getAnnotation(Aligned.class), path);
         for (RecordComponent component : components) {
-            ArrayLength lengths = component.getAnnotation(ArrayLength.class);
-            MslType named = component.getAnnotation(MslType.class);
+            ArrayLength lengths = annotation(component, ArrayLength.class);
+            MslType named = annotation(component, MslType.class);
             Layout field = array(
                     component.getType(),
                     lengths == null ? new int[0] : lengths.value(),
                     named == null ? null : named.value(),
                     path + "." + component.getName());
-            long offset = roundUp(end, field.alignment());
+            long wanted = Math.max(
+                    field.alignment(),
+                    alignment(annotation(component, Aligned.class), path + "." + component.getName()));
+            long offset = roundUp(end, wanted);
             fields.add(new Layout.Field(component.getName(), offset, field));
             end = checkSize(offset + field.byteSize(), path);
-            alignment = Math.max(alignment, field.alignment());
+            alignment = Math.max(alignment, wanted);
         }
         enclosing.remove(type);
         return new Layout.Struct(type.getSimpleName(), fields, roundUp(end, alignment), alignment);
+    }
+
+    /** Kotlin puts an annotation on the component's field. */
+    private static <A extends Annotation> @Nullable A annotation(RecordComponent component, Class<A> kind) {
+        try {
+            A own = component.getAnnotation(kind);
+            return own != null
+                    ? own
+                    : component
+                            .getDeclaringRecord()
+                            .getDeclaredField(component.getName())
+                            .getAnnotation(kind);
+        } catch (NoSuchFieldException e) {
+            return null;
+        }
+    }
+
+    private static long alignment(@Nullable Aligned aligned, String path) {
+        if (aligned != null && (aligned.value() < 1 || Integer.bitCount(aligned.value()) != 1)) {
+            throw invalid("%s is aligned to %s, which is no power of two.".formatted(path, aligned.value()));
+        }
+        return aligned == null ? 1 : aligned.value();
     }
 
     private Layout array(Class<?> type, int[] lengths, @Nullable String mslType, String path) {

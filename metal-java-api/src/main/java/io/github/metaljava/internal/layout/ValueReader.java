@@ -22,6 +22,9 @@ public interface ValueReader {
         if (type.isRecord()) {
             return record(type, layout, path, lookup);
         }
+        if (type.isEnum()) {
+            return new EnumValues(type, layout, path).reader(path);
+        }
         if (!type.isArray()) {
             return scalar(Primitives.unboxed(type), ((Layout.Numeric) layout).scalar(), path);
         }

@@ -23,7 +23,7 @@ public final class ValueWriters {
     }
 
     /**
-     * Returns the writer for a primitive, a box, a record or an array.
+     * Returns the writer for a primitive, a box, an enum, a record or an array.
      *
      * @param path names the value in messages
      * @throws LayoutException if no value of the type could fit
@@ -38,6 +38,9 @@ public final class ValueWriters {
         }
         if (Primitives.unboxed(type).isPrimitive()) {
             return ScalarWriter.of(type, layout, path);
+        }
+        if (EnumValues.isEnum(type)) {
+            return new EnumValues(type, layout, path).writer();
         }
         if (type.isArray()) {
             return array(type, layout, path);

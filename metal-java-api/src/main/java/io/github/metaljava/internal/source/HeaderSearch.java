@@ -8,6 +8,9 @@ import java.util.stream.Collectors;
 /** Finds a header: beside the including file (if quoted), then in the folders, then on the class path. */
 public record HeaderSearch(List<Path> folders, ClassLoader classPath) {
     Optional<SourceFile> find(String header, boolean quoted, SourceFile from) {
+        if (from instanceof SourceFile.Member member) {
+            return quoted ? member.sibling(header) : member.include("<" + header + ">");
+        }
         return (quoted ? from.sibling(header) : Optional.<SourceFile>empty())
                 .or(() -> folders.stream()
                         .flatMap(folder -> SourceFile.in(folder, header).stream())
@@ -18,7 +21,7 @@ public record HeaderSearch(List<Path> folders, ClassLoader classPath) {
     }
 
     /** Returns whether the name is one of the compiler's own, which have no suffix or are in {@code simd/}. */
-    static boolean isStandard(String header) {
+    public static boolean isStandard(String header) {
         return header.startsWith("simd/") || header.matches("metal_\\w+");
     }
 

@@ -65,6 +65,34 @@ public sealed interface SourceFile {
         }
     }
 
+    /** A file of a set, which also finds its headers. */
+    record Member(SourceSet set, String name) implements SourceFile {
+        @Override
+        public Object identity() {
+            return name;
+        }
+
+        @Override
+        public String read() throws IOException {
+            return set.read(name);
+        }
+
+        @Override
+        public Optional<SourceFile> sibling(String header) {
+            return include('"' + header + '"');
+        }
+
+        Optional<SourceFile> include(String operand) {
+            return set.include(name, operand).map(found -> new Member(set, found));
+        }
+
+        /** A set keeps what it has read. */
+        @Override
+        public SourceFile snapshot() {
+            return this;
+        }
+    }
+
     /** Source given as a string. */
     record Text(String text) implements SourceFile {
         /** Returns the name that Metal itself gives to such source. */

@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /** Decodes source, which is UTF-8, and normalises it. */
@@ -27,6 +30,16 @@ public final class SourceText {
             throw new UnsupportedEncodingException("The file is in UTF-16 or UTF-32. Save it as UTF-8.");
         }
         return normalise(text);
+    }
+
+    /** Returns the hash of a normalised text, in hexadecimal. */
+    public static String sha256(String text) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("Every JDK has SHA-256", e);
+        }
     }
 
     /** Gives text LF line ends and no byte order mark, and removes what a native string cannot carry. */

@@ -1,15 +1,18 @@
 package io.github.metaljava.internal.tools;
 
 import io.github.metaljava.CompileException;
+import io.github.metaljava.CompileOptions;
 import io.github.metaljava.DataType;
 import io.github.metaljava.Device;
 import io.github.metaljava.Library;
 import io.github.metaljava.TextureDescriptor;
 import io.github.metaljava.internal.archive.Reproducer;
+import io.github.metaljava.internal.compile.CompileSettings;
 import io.github.metaljava.internal.context.Bridge;
 import io.github.metaljava.internal.layout.Layout;
 import io.github.metaljava.internal.lifetime.Leak;
 import io.github.metaljava.internal.msl.FunctionConstant;
+import io.github.metaljava.internal.source.SourceFile;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +26,10 @@ public interface Internals {
     Reproducer reproducerOf(CompileException failure);
 
     List<FunctionConstant> functionConstants(Library library, String kernel);
+
+    Library compile(Device device, SourceFile file, CompileOptions options);
+
+    CompileSettings settingsOf(Device device, CompileOptions options);
 
     Layout layoutOf(DataType type);
 

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What is inside a {@code Batch}: it turns the Java arguments of one dispatch after another into bindings. */
 public final class BatchRecorder {
+    /** The argument for a parameter that the kernel never uses, and that its caller has left out. */
+    static final Object OMITTED = new Object();
+
     public final Recording recording;
     private final DeviceContext context;
     private final ComputeState compute;
@@ -72,6 +75,13 @@ public final class BatchRecorder {
     private void bind(PipelineHandle pipeline, Slot slot, @Nullable Object argument) {
         if (argument == null) {
             throw new NullPointerException("The argument for " + slot + " of kernel '" + slot.kernel + "' is null");
+        }
+        if (OMITTED.equals(argument)) {
+            if (slot.isThreadgroup()) {
+                // What an earlier dispatch of the batch has set would count against the limit.
+                compute.bound.threadgroupLengths[slot.index] = 0;
+            }
+            return;
         }
         if (!takes(slot, argument.getClass())) {
             throw RuleId.VALUE_TYPE_MISMATCH.broken(

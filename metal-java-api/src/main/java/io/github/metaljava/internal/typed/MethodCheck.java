@@ -11,7 +11,6 @@ import io.github.metaljava.ValidationException;
 import io.github.metaljava.internal.context.Bridge;
 import io.github.metaljava.internal.layout.Layout;
 import io.github.metaljava.internal.layout.LayoutException;
-import io.github.metaljava.internal.layout.Names;
 import io.github.metaljava.internal.layout.Parts;
 import io.github.metaljava.internal.model.ElementTypes;
 import io.github.metaljava.internal.model.Kernel;
@@ -28,10 +27,11 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,13 +50,15 @@ final class MethodCheck {
     private final PipelineHandle pipeline;
     private final Kernel kernel;
     private final MethodHandles.Lookup lookup;
+    private final boolean asInferred;
     private final Consumer<String> report;
 
-    MethodCheck(Method method, PipelineHandle pipeline, MethodHandles.Lookup lookup, Consumer<String> report) {
+    MethodCheck(Method method, PipelineHandle pipeline, MethodHandles.Lookup lookup, boolean asInferred, Consumer<String> report) {
         this.method = method;
         this.pipeline = pipeline;
         this.kernel = pipeline.kernel;
         this.lookup = lookup;
+        this.asInferred = asInferred;
         this.report = report;
     }
 
@@ -64,8 +66,8 @@ final class MethodCheck {
         return method.getParameterCount() > 0 && method.getParameterTypes()[0] == Batch.class;
     }
 
-    /** Returns the pipeline with the method's extents. The method is fit to call only if nothing was reported. */
-    Optional<PipelineHandle> bind() {
+    /** Returns the body, whose pipeline has the method's extents. It is fit to call only if nothing was reported. */
+    Optional<KernelCall> bind() {
         if (method.getReturnType() != void.class) {
             report.accept("It must return void. Results come back in buffers.");
         }
@@ -75,40 +77,41 @@ final class MethodCheck {
             report.accept("It must take a Grid first, or a Batch and then a Grid.");
             return Optional.empty();
         }
-        List<Parameter> arguments = all.subList(grid + 1, all.size());
-        if (arguments.size() != kernel.slots.length) {
-            report.accept("It has %s parameters after the Grid, but kernel '%s' takes %s.%s"
-                    .formatted(arguments.size(), kernel.name, kernel.slots.length, kernel.listParameters()));
-            return Optional.empty();
-        }
+        return new ParameterMatch(kernel, all.subList(grid + 1, all.size()), report)
+                .find()
+                .map(this::bind);
+    }
+
+    private KernelCall bind(Map<Slot, Parameter> parameters) {
         List<ExtentRule> extents = new ArrayList<>();
-        for (int i = 0; i < arguments.size(); i++) {
-            Slot slot = kernel.slots[i];
+        parameters.forEach((slot, parameter) -> {
             try {
-                checkName(arguments.get(i), i);
-                checkType(arguments.get(i), slot);
+                checkType(parameter, slot);
             } catch (LayoutException e) {
                 report.accept(LayoutErrors.refusal(slot.cannotTake(), e).getMessage());
             } catch (ValidationException e) {
                 report.accept(e.getMessage());
             }
-            for (Extent extent : arguments.get(i).getAnnotationsByType(Extent.class)) {
-                extent(extent, arguments, i).ifPresent(extents::add);
+            for (Extent extent : parameter.getAnnotationsByType(Extent.class)) {
+                if (asInferred || extent.inferredFrom().isEmpty()) {
+                    extent(extent, slot).ifPresent(extents::add);
+                }
+            }
+        });
+        if (asInferred) {
+            PositionRules.declare(kernel, method.getAnnotationsByType(ThreadPosition.class));
+        }
+        Set<Slot> sources = new LinkedHashSet<>();
+        extents.forEach(extent -> sources.addAll(extent.sources()));
+        for (Slot source : sources) {
+            Parameter parameter = parameters.get(source);
+            if (parameter == null) {
+                report.accept("An extent depends on %s, so that cannot be left out.".formatted(source));
+            } else if (DeviceBuffer.class.isAssignableFrom(parameter.getType())) {
+                report.accept("An extent depends on %s, so that must be a value, not a buffer.".formatted(source));
             }
         }
-        PositionRules.declare(kernel, method.getAnnotationsByType(ThreadPosition.class));
-        return Optional.of(pipeline.withExtents(extents));
-    }
-
-    /** Names are there only if the interface was compiled with {@code -parameters}. */
-    private void checkName(Parameter parameter, int position) {
-        int elsewhere = parameter.isNamePresent()
-                ? Names.misplaced(parameter.getName(), position, kernel.parameterNames())
-                : -1;
-        if (elsewhere >= 0) {
-            report.accept("'%s' is argument %s here, but argument %s of the kernel."
-                    .formatted(parameter.getName(), position + 1, elsewhere + 1));
-        }
+        return new KernelCall(method, pipeline.withExtents(extents), parameters, sources);
     }
 
     private void checkType(Parameter parameter, Slot slot) {
@@ -161,18 +164,9 @@ final class MethodCheck {
                 : null;
     }
 
-    private Optional<ExtentRule> extent(Extent extent, List<Parameter> arguments, int position) {
+    private Optional<ExtentRule> extent(Extent extent, Slot slot) {
         try {
-            ExtentRule rule = new ExtentRule(kernel, kernel.slots[position].name, extent.value(), extent.lastBytes(), extent.inferredFrom());
-            for (Slot source : rule.sources()) {
-                Class<?> type = arguments
-                        .get(Arrays.asList(kernel.slots).indexOf(source))
-                        .getType();
-                if (DeviceBuffer.class.isAssignableFrom(type)) {
-                    report.accept("An extent depends on %s, so that must be a value, not a buffer.".formatted(source));
-                }
-            }
-            return Optional.of(rule);
+            return Optional.of(new ExtentRule(kernel, slot.name, extent.value(), extent.lastBytes(), extent.inferredFrom()));
         } catch (ValidationException e) {
             // Another compiler's reflection may name a struct's members differently, which is no mistake of the user's.
             if (extent.inferredFrom().isEmpty()) {

@@ -45,7 +45,7 @@ final class ParameterReader {
     }
 
     List<Parameter> read(Function kernel, Node debugInfo, SourceLine kernelLine, List<Parameter> atProgramScope) {
-        Map<Value, List<Annotation>> annotations = annotations(kernel);
+        Map<Value, List<Annotation>> annotations = annotations(module, kernel);
         List<Node> variables = variables(debugInfo);
         List<Parameter> parameters = new ArrayList<>();
         for (int i = 0; i < variables.size(); i++) {
@@ -86,7 +86,7 @@ final class ParameterReader {
     }
 
     /** Clang annotates the stack slot to which it copies a parameter, or the parameter itself if it is a struct. */
-    private Map<Value, List<Annotation>> annotations(Function kernel) {
+    static Map<Value, List<Annotation>> annotations(IrModule module, Function kernel) {
         Map<Value, Value> copied = new HashMap<>();
         Map<Value, List<Annotation>> annotations = new HashMap<>();
         for (Instruction instruction : kernel.blocks().getFirst().instructions()) {

@@ -7,12 +7,18 @@ import static io.github.metaljava.conformance.Kernels.THREADGROUPS;
 import static io.github.metaljava.conformance.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.github.metaljava.Batch;
+import io.github.metaljava.BufferType;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer;
+import io.github.metaljava.EnumValue;
 import io.github.metaljava.Grid;
 import io.github.metaljava.Library;
+import io.github.metaljava.MslName;
+import io.github.metaljava.MslType;
 import io.github.metaljava.ThreadgroupMemory;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
@@ -71,6 +77,36 @@ final class TypedKernelsTest {
 
         void optionalStep(Grid grid, DeviceBuffer.OfInt result);
     }
+
+    interface Renamed {
+        @MslName("with_gaps")
+        void combine(Grid grid, @MslName("last") int ones, @MslName("buffer(7)") int tens, @MslName("result") DeviceBuffer.OfInt sum);
+
+        void withUnused(Grid grid, DeviceBuffer.OfInt target, int number);
+
+        void withUnused(Batch batch, Grid grid, int value, DeviceBuffer.OfInt result);
+    }
+
+    interface Conditional {
+        void maybeBiased(Grid grid, @MslName("result") DeviceBuffer.OfInt result, @MslName(value = "bias", conditional = true) int bias, @MslName("value") int value);
+    }
+
+    interface WrongNames {
+        void withGaps(Grid grid, @MslName("result") DeviceBuffer.OfInt a, @MslName("buffer(2)") DeviceBuffer.OfInt b, @MslName("midle") int c);
+    }
+
+    enum Level {
+        OFF,
+        @EnumValue(-7)
+        LOW,
+        LOWISH {},
+        @EnumValue(1000)
+        HIGH
+    }
+
+    record Levels(Level low, Level high) {}
+
+    record Narrow(@MslType("uchar") Level level) {}
 
     interface Wrong {
         void saxpi(Grid grid);
@@ -156,6 +192,69 @@ final class TypedKernelsTest {
         kernels.optionalStep(ONE, step);
         assertEquals(6, product.get(0));
         assertEquals(40, step.get(0));
+    }
+
+    @Test
+    void aConstantGoesByItsIndexAndMayRemoveAParameter(Device device) {
+        Library library = CONSTANTS.compile(device);
+        DeviceBuffer.OfInt result = device.newInts(2);
+        library.bind(Conditional.class, Map.of(2, true)).maybeBiased(ONE, result, 10, 1);
+        library.bind(Conditional.class, Map.of(2, false)).maybeBiased(ONE, result.slice(1, 1), 10, 1);
+        assertArrayEquals(new int[] {11, 1}, result.toArray());
+        assertRefused("function-constant-name-unknown", () -> library.pipeline("optional_step", Map.of(77, 1)), "77");
+        assertThrows(IllegalArgumentException.class, () -> library.pipeline("optional_step", Map.of(9, 1, "STEP", 1)));
+        assertThrows(IllegalArgumentException.class, () -> library.pipeline("optional_step", Map.of(9L, 1)));
+    }
+
+    @Test
+    void aLibraryListsTheConstantsOfAKernel(Device device) {
+        Library library = CONSTANTS.compile(device);
+        assertEquals(
+                List.of("0 COUNT int", "1 SCALE float"),
+                library.functionConstants("scaled_count").stream()
+                        .map(each -> each.index() + " " + each.name() + " " + each.type())
+                        .toList());
+        assertFalse(library.functionConstants("optional_step").getFirst().isRequired());
+        assertRefused("function-name-not-found", () -> library.functionConstants("scaled_cont"), "scaled_count");
+    }
+
+    @Test
+    void namesFreeTheOrderAndUnusedParametersMayBeLeftOut(Device device) {
+        Renamed kernels = BASICS.compile(device).bind(Renamed.class);
+        DeviceBuffer.OfInt result = device.newInts(3);
+        kernels.combine(ONE, 2, 4, result);
+        kernels.withUnused(ONE, result.slice(1, 1), 5);
+        try (Batch batch = device.newBatch()) {
+            kernels.withUnused(batch, ONE, 6, result.slice(2, 1));
+            batch.commit().await();
+        }
+        assertArrayEquals(new int[] {42, 5, 6}, result.toArray());
+    }
+
+    @Test
+    void aNameThatIsWrongRepeatedOrMissingIsReported(Device device) {
+        assertRefused(
+                "kernel-interface-mismatch",
+                () -> BASICS.compile(device).bind(WrongNames.class),
+                "Two of its parameters are for 'result'",
+                "no parameter 'midle'",
+                "no parameter for 'last'");
+    }
+
+    @Test
+    void anEnumStandsForItsNumber(Device device) {
+        Library library = LAYOUTS.compile(device);
+        DeviceBuffer.Of<Levels> levels = device.bufferOf(Levels.class, List.of(new Levels(Level.LOWISH, Level.HIGH)));
+        DeviceBuffer.OfInt result = device.newInts(3);
+        library.pipeline("widths").run(ONE, levels, result);
+        library.pipeline("widths").run(ONE, new Levels(Level.LOW, Level.OFF), result.slice(1, 1));
+        BASICS.pipeline(device, "append_digit").run(ONE, result.slice(2, 1), Level.LOWISH);
+        assertArrayEquals(new int[] {1006, 7, -6}, result.toArray());
+        assertEquals(new Levels(Level.LOWISH, Level.HIGH), levels.get(0));
+
+        levels.asInts().set(0, 3);
+        assertRefused("value-out-of-range", () -> levels.get(0), "Levels.low is 3");
+        assertRefused("buffer-type-invalid", () -> BufferType.of(Narrow.class), "HIGH");
     }
 
     @Test
