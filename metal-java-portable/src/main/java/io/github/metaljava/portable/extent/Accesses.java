@@ -25,7 +25,7 @@ final class Accesses {
     private static final int MAX_CANDIDATES = 48;
 
     private static final int MAX_EXTENTS = 6;
-    private static final int MAX_CHARACTERS = 600;
+    private static final int MAX_CHARACTERS = 1200;
 
     private final Function function;
     private final KernelDeclaration kernel;
@@ -130,7 +130,7 @@ final class Accesses {
                             : end)
                     .map(end -> new Bound(end, reach.line()))
                     .filter(bound -> bounds.stream().noneMatch(other -> other.implies(bound)))
-                    .ifPresent(bound -> {
+                    .forEachOrdered(bound -> {
                         bounds.removeIf(bound::implies);
                         bounds.add(bound);
                     });

@@ -19,9 +19,21 @@ final class Furthest {
         this.facts = new ArrayList<>(facts);
     }
 
-    /** Returns a case without variables, or nothing if its facts can never hold. */
-    static Optional<Cases.Case> of(Cases.Case general) {
+    /** Returns cases without variables. If the last group may be too small to reach furthest, one leaves it out. */
+    static Stream<Cases.Case> of(Cases.Case general) {
+        Polynomial value = general.value();
+        List<Polynomial> fullGroups = Grid.Axis.ALL.stream()
+                .filter(axis -> rises(value, axis.group())
+                        && rises(value, axis.local())
+                        && !value.coefficient(axis.group()).equals(value.coefficient(axis.local()).times(axis.groupSize())))
+                .map(Grid.Axis::isFull)
+                .toList();
+        return Stream.of(fullGroups, List.<Polynomial>of()).distinct().flatMap(more -> search(general, more).stream());
+    }
+
+    private static Optional<Cases.Case> search(Cases.Case general, List<Polynomial> moreFacts) {
         Furthest search = new Furthest(general.value(), general.facts());
+        search.facts.addAll(moreFacts);
         Grid.Axis.ALL.forEach(search::confineTo);
         search.splitQuotients();
         search.dropImplied();
@@ -72,7 +84,7 @@ final class Furthest {
                 .toList()) {
             Polynomial dividend = quotient.dividend();
             Optional<Atom.Variable> divided = variables().stream()
-                    .filter(each -> dividend.isLinearIn(each) && dividend.coefficient(each).equals(Polynomial.of(1)))
+                    .filter(each -> dividend.isLinearIn(each) && isUnit(dividend.coefficient(each)))
                     .max(Comparator.comparingInt(Atom.Variable::depth));
             if (divided.isPresent() && splits < 6) {
                 Atom.Variable variable = divided.get();
@@ -80,11 +92,16 @@ final class Furthest {
                 Polynomial rest = Polynomial.of(new Atom.Variable("remainder " + splits++, variable.depth()));
                 facts.addAll(List.of(Polynomial.of(variable), quotient.divisor().minus(rest).plus(-1)));
                 replace(quotient, whole);
-                replace(variable, whole.times(quotient.divisor()).plus(rest).minus(dividend).plus(Polynomial.of(variable)));
+                Polynomial change = whole.times(quotient.divisor()).plus(rest).minus(dividend);
+                replace(variable, Polynomial.of(variable).plus(change.times(dividend.coefficient(variable))));
                 splitQuotients();
                 return;
             }
         }
+    }
+
+    private static boolean isUnit(Polynomial number) {
+        return number.isConstant() && Math.abs(number.constant()) == 1;
     }
 
     /** The variable with the longest stride goes first, unless another one has to make room for it, as in a triangle. */
@@ -126,12 +143,12 @@ final class Furthest {
             }
             Polynomial room = fact.with(variable, Polynomial.ZERO);
             if (!upwards) {
-                // Any lower bound will do, since the fact stays to be shown.
-                if (!varies(room) && !prover.holds(room)) {
-                    bounds.add(room.times(-1).plus(-1).dividedBy(stride).plus(1));
-                    others.addAll(List.of(stride.plus(-1), bounds.getLast()));
+                // The bounds of the variable's negative are upper ones.
+                boolean binds = !varies(room) && !prover.holds(room);
+                if (binds) {
+                    bounds.add(room.dividedBy(stride));
                 }
-                others.add(fact);
+                others.add(binds ? stride.plus(-1) : fact);
                 continue;
             }
             // The variables that are still open keep the fact, and this one leaves them room to be 0.
@@ -146,11 +163,10 @@ final class Furthest {
         }
         facts = others;
         Prover aided = new Prover(facts.stream().filter(fact -> !varies(fact)).toList());
-        replace(
-                variable,
-                bounds.isEmpty()
-                        ? Polynomial.ZERO
-                        : upwards ? Polynomial.minimum(aided.withoutGreater(bounds)) : bounds.getFirst());
+        if (!upwards || bounds.isEmpty()) {
+            bounds.add(Polynomial.ZERO);
+        }
+        replace(variable, Polynomial.minimum(aided.withoutGreater(bounds)).times(upwards ? 1 : -1));
     }
 
     private void dropImplied() {

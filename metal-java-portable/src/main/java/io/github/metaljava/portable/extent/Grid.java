@@ -34,7 +34,11 @@ final class Grid {
 
         /** The last group may be smaller, and is left out by whatever asks for its size. */
         Cases actualSize() {
-            return Cases.of(groupSize).and(Cases.holding(threads.minus(groupStart()).minus(groupSize)));
+            return Cases.of(groupSize).and(Cases.holding(isFull()));
+        }
+
+        Polynomial isFull() {
+            return threads.minus(groupStart()).minus(groupSize);
         }
     }
 

@@ -143,7 +143,7 @@ record Polynomial(Map<List<Atom>, Long> terms) {
     /** Rounds down, and takes out of the quotient whatever a divisor of one term goes into. */
     Polynomial dividedBy(Polynomial divisor) {
         if (divisor.terms.size() != 1) {
-            return of(new Atom.Quotient(this, divisor));
+            return quotient(divisor);
         }
         List<Atom> by = divisor.terms.keySet().iterator().next();
         long scale = divisor.terms.values().iterator().next();
@@ -152,12 +152,16 @@ record Polynomial(Map<List<Atom>, Long> terms) {
                 .map(rest -> of(rest, coefficient / scale))
                 .orElse(ZERO));
         Polynomial rest = minus(whole.times(divisor));
-        if (rest.isConstant() && divisor.isConstant()) {
-            return whole.plus(Math.floorDiv(rest.constant(), scale));
-        }
-        boolean vanishes = rest.equals(ZERO)
-                || (Prover.UNAIDED.holds(rest) && Prover.UNAIDED.holds(divisor.minus(rest).plus(-1)));
-        return vanishes ? whole : whole.plus(of(new Atom.Quotient(rest, divisor)));
+        return whole.plus(
+                rest.isConstant() && divisor.isConstant()
+                        ? of(Math.floorDiv(rest.constant(), scale))
+                        : rest.quotient(divisor));
+    }
+
+    private Polynomial quotient(Polynomial divisor) {
+        boolean vanishes = equals(ZERO)
+                || (Prover.UNAIDED.holds(this) && Prover.UNAIDED.holds(divisor.minus(this).plus(-1)));
+        return vanishes ? ZERO : of(new Atom.Quotient(this, divisor));
     }
 
     /** Moves the first one's constant outside, so that the count of some positions reads {@code min(threads, n)}. */

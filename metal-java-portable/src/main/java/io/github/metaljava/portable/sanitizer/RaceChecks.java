@@ -7,14 +7,12 @@ import io.github.metaljava.portable.codegen.LoweredKernel.Touch;
 import io.github.metaljava.portable.codegen.Region;
 import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
-import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Function;
 import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.ir.Opcode;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.kernel.Access;
-import io.github.metaljava.portable.kernel.SyncPoints;
 import io.github.metaljava.portable.msl.Parameter;
 import java.util.HashMap;
 import java.util.List;
@@ -46,16 +44,7 @@ final class RaceChecks {
     }
 
     void instrument() {
-        ControlFlow flow = kernel.flow();
-        // Lanes take turns only at synchronisation points, so each runs such a loop to its end before the next begins.
-        Map<Block, Block> outermost = new HashMap<>();
-        flow.loops().stream()
-                .filter(loop -> loop.body().stream()
-                        .flatMap(block -> block.instructions().stream())
-                        .noneMatch(SyncPoints::waits))
-                .forEach(loop -> loop.body().forEach(block -> outermost.putIfAbsent(block, loop.header())));
-        Map<Block, Integer> firstInLoop = new HashMap<>();
-        for (Block block : flow.reversePostOrder()) {
+        for (Block block : kernel.flow().reversePostOrder()) {
             List<String> successors = block.successors();
             Builder out = new Builder(function, block);
             for (Instruction instruction : block.drain()) {
@@ -68,11 +57,8 @@ final class RaceChecks {
                             : Value.of(true);
                     for (Touch touch : kernel.touches(each)) {
                         if (sites.of(touch).isPresent()) {
-                            int access = kernel.number(new Access(touch.kind(), each.line()));
-                            Block loop = outermost.get(block);
-                            int first = loop == null ? access : firstInLoop.computeIfAbsent(loop, _ -> access);
-                            out = watchIf(out, out.and(matters, isShared(out, touch)), each, touch, access, first);
-                        }
+                            out = watchIf(out, out.and(matters, isShared(out, touch)), each, touch);
+}
                     }
                 }
                 out.keep(instruction);
@@ -97,24 +83,26 @@ final class RaceChecks {
     }
 
     /** Returns where the kernel's code goes on. */
-    private Builder watchIf(Builder out, Value wanted, Instruction instruction, Touch touch, int access, int first) {
+    private Builder watchIf(Builder out, Value wanted, Instruction instruction, Touch touch) {
         if (wanted.equals(Value.of(true))) {
-            watch(out, instruction, touch, access, first);
+            watch(out, instruction, touch);
             return out;
         }
         Builder watching = new Builder(function, function.addBlock());
         Builder rest = new Builder(function, function.addBlock());
         out.branch(wanted, watching.block(), rest.block());
-        watch(watching, instruction, touch, access, first);
+        watch(watching, instruction, touch);
         watching.jump(rest.block());
         return rest;
     }
 
-    private void watch(Builder out, Instruction instruction, Touch touch, int access, int first) {
+    private void watch(Builder out, Instruction instruction, Touch touch) {
         long traits = sites.of(touch).orElseThrow().stream()
                 .mapToLong(RaceSites.Trait::bit)
                 .sum();
-        long site = traits | (long) Long.numberOfTrailingZeros(granule) << 8 | (long) access << 16 | (long) first << 40;
+        int access = kernel.number(new Access(touch.kind(), instruction.line()));
+        long rank = Math.min(sites.rankOf(touch), 0xFFFF);
+        long site = traits | (long) Long.numberOfTrailingZeros(granule) << 8 | (long) access << 16 | rank << 40;
         Value raced = kernel.callRuntime(
                 out, "watch", touch.address(), touch.size(), newBytes(out, instruction, touch), Value.i64(site));
         Pointee place = touch.pointee();

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -33,9 +32,11 @@ final class RaceSites {
 
     private final LoweredKernel kernel;
     private final ControlFlow flow;
+    private final DataFlow dataFlow;
     private final Map<Value, Instruction> definitions;
     private final Map<Value, List<Instruction>> users = new HashMap<>();
     private final Map<Value, Set<Trait>> traits = new HashMap<>();
+    private final Map<Value, Integer> ranks = new HashMap<>();
     private final Map<Value, List<Instruction>> selected = new HashMap<>();
 
     /** What {@code sanitizer.c} is told about an access. */
@@ -61,6 +62,7 @@ final class RaceSites {
     RaceSites(LoweredKernel kernel) {
         this.kernel = kernel;
         this.flow = kernel.flow();
+        this.dataFlow = new DataFlow(kernel, flow);
         this.definitions = kernel.function().definitions();
         kernel.function().instructions().forEach(each -> each.operands().stream()
                 .filter(Value.Local.class::isInstance)
@@ -71,11 +73,35 @@ final class RaceSites {
         dropTestsOfFlags();
         findCounters();
         findMessages();
+        rank();
     }
 
     /** Returns nothing for an access that cannot race. */
     Optional<Set<Trait>> of(Touch touch) {
         return Optional.ofNullable(traits.get(touch.address()));
+    }
+
+    /** Of two accesses with no wait between them, lanes in lockstep make the one of lower rank first. */
+    int rankOf(Touch touch) {
+        return ranks.getOrDefault(touch.address(), 0);
+    }
+
+    /** A rank is the number of accesses that can come before without a wait, so those in one loop have the same. */
+    private void rank() {
+        Map<Value, Integer> numbers = new HashMap<>();
+        dataFlow.solve(
+                        false,
+                        (instruction, before) -> {
+                            // A lane may run straight through a point of reconvergence.
+                            if (SyncPoints.waits(instruction) && !SyncPoints.isReconvergence(instruction)) {
+                                before.clear();
+                            }
+                            kernel.touches(instruction).stream()
+                                    .filter(touch -> of(touch).isPresent())
+                                    .forEach(touch -> before.set(numbers.computeIfAbsent(touch.address(), _ -> numbers.size())));
+                        },
+                        BitSet::cardinality)
+                .forEach((touch, rank) -> ranks.put(touch.address(), rank));
     }
 
     /** Returns the loads that matter only if this selection takes them. */
@@ -204,7 +230,7 @@ final class RaceSites {
     private void dropQuietReads() {
         Map<Instruction, Integer> barriers = new IdentityHashMap<>();
         Instruction first = flow.reversePostOrder().getFirst().instructions().getFirst();
-        Map<Touch, BitSet> latestBarriers = solve(false, (instruction, latest) -> {
+        Map<Touch, BitSet> latestBarriers = dataFlow.solve(false, (instruction, latest) -> {
             if (isBarrier(instruction)) {
                 latest.clear();
                 latest.set(barriers.computeIfAbsent(instruction, _ -> barriers.size() + 1));
@@ -234,7 +260,7 @@ final class RaceSites {
      * constant that is no small flag, resets a counter, and needs the same order as a plain write.
      */
     private void findCounters() {
-        Map<Touch, BitSet> updates = solve(true, (instruction, updated) -> {
+        Map<Touch, BitSet> updates = dataFlow.solve(true, (instruction, updated) -> {
             if (isBarrier(instruction)) {
                 updated.clear();
             }
@@ -268,7 +294,7 @@ final class RaceSites {
     private void findMessages() {
         int write = 0;
         int release = 1;
-        solve(true, (instruction, follows) -> {
+        dataFlow.solve(true, (instruction, follows) -> {
                     if (follows.get(write) && (instruction.opcode() == Opcode.FENCE || isBarrier(instruction))) {
                         follows.set(release);
                     }
@@ -285,7 +311,7 @@ final class RaceSites {
     }
 
     private Map<Touch, BitSet> atomicReadsBefore() {
-        return solve(false, (instruction, precedes) -> {
+        return dataFlow.solve(false, (instruction, precedes) -> {
             if (!instruction.ordering().isEmpty() && users.containsKey(instruction.result())) {
                 precedes.set(0);
             }
@@ -299,26 +325,5 @@ final class RaceSites {
 
     private static boolean isBarrier(Instruction instruction) {
         return instruction.callee().equals(Intrinsics.THREADGROUP_BARRIER);
-    }
-
-    /** Solves a data-flow problem in which paths join by union, and returns what holds once each access is passed. */
-    private Map<Touch, BitSet> solve(boolean backward, BiConsumer<Instruction, BitSet> transfer) {
-        List<Block> order = backward ? flow.reversePostOrder().reversed() : flow.reversePostOrder();
-        Map<Block, BitSet> leaving = new HashMap<>();
-        Map<Touch, BitSet> facts = new HashMap<>();
-        for (boolean changed = true; changed; ) {
-            changed = false;
-            for (Block block : order) {
-                BitSet state = new BitSet();
-                (backward ? flow.successors(block) : flow.predecessors(block))
-                        .forEach(neighbour -> state.or(leaving.getOrDefault(neighbour, new BitSet())));
-                for (Instruction each : backward ? block.instructions().reversed() : block.instructions()) {
-                    transfer.accept(each, state);
-                    kernel.touches(each).forEach(touch -> facts.put(touch, (BitSet) state.clone()));
-                }
-                changed |= !state.equals(leaving.put(block, state));
-            }
-        }
-        return facts;
     }
 }

@@ -5,8 +5,7 @@
    SIMD operations the lanes. Time advances at each of those points. */
 
 struct stamp {
-  u64 time : 46, thread : 10, traits : 8;
-  u32 group, access;
+  u64 time : 40, access : 24, group : 30, thread : 10, traits : 8, rank : 16;
 };
 
 /* Each is the earliest access of its kind that is not known to come before the later ones. */
@@ -63,8 +62,6 @@ static int find_undefined(struct worker* w, u32 thread, const char* shadow, u64 
 struct current {
   struct stamp stamp;
   u64 barrier;
-  /* The accesses with lower numbers come earlier in the kernel, and in no loop with this one. */
-  u32 first_in_loop;
   int in_threadgroup;
 };
 
@@ -74,7 +71,7 @@ static inline int ordered(struct stamp earlier, const struct current* now) {
   if (earlier.time < now->barrier || earlier.thread == now->stamp.thread) return 1;
   /* The lanes of a GPU run in lockstep. That is no race here either, if they have met the same order. */
   return earlier.thread / SIMD_WIDTH == now->stamp.thread / SIMD_WIDTH &&
-         (earlier.time < now->stamp.time || earlier.access < now->first_in_loop);
+         (earlier.time < now->stamp.time || earlier.rank < now->stamp.rank);
 }
 
 static inline int races(struct stamp earlier, const struct current* now) {
@@ -109,7 +106,7 @@ static inline const struct stamp* visit(struct cell* c, const struct current* no
 static int watch(struct worker* w, u32 thread, const char* address, u64 size, const char* written, u64 site) {
   struct sanitizer* s = w->sanitizer;
   u32 traits = site & 255, shift = site >> 8 & 3, access = site >> 16 & 0xFFFFFF;
-  struct current now = {{s->now, thread, traits, w->group, access}, s->barrier, site >> 40,
+  struct current now = {{s->now, access, w->group, thread, traits, site >> 40}, s->barrier,
                         (u64)address - w->threadgroup < THREADGROUP_SPAN};
   for (u64 at = 0; at < size; at += 1 << shift) {
     u32 changes = (traits & (WRITES | ATOMIC)) == (WRITES | ATOMIC);

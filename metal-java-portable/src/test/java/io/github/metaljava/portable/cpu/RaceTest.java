@@ -15,6 +15,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RaceTest extends SanitizerRig {
+    /** Lanes run in order here, so they see what an earlier lane has written to a buffer, and not what a later one has. */
+    private static final String SOLVE = "for (int r = 0; r < in[1]; r++) { int sum = simd_sum(lane < r ? out[lane] : 0); if (lane == %s) out[r] = sum + 1; }";
+
     static Stream<Arguments> races() {
         String counter = "threadgroup atomic_int c; if (t == 0) STORE(&c, 0); BARRIER;";
         return Stream.of(
@@ -45,7 +48,8 @@ class RaceTest extends SanitizerRig {
                 arguments(64, counter + "for (int seen = 0; !atomic_compare_exchange_weak_explicit(&c, &seen, seen + 1, memory_order_relaxed, memory_order_relaxed);); out[i] = LOAD(&c);", "read atomically"),
                 arguments(64, "scratch[t] = 0;" + counter + "scratch[ADD(&c, 1)] = in[i]; out[i] = scratch[63 - t]; ADD(ATOMIC(99), 1);", "'scratch'"),
                 arguments(64, "out[0] |= 1 << i % 8;", "(index 0) of 'out'"),
-                arguments(64, counter + "ADD(&c, 1); out[i] = LOAD(&c);", "read atomically"),
+                arguments(32, SOLVE.formatted(31), "with no barrier in between"),
+arguments(64, counter + "ADD(&c, 1); out[i] = LOAD(&c);", "read atomically"),
                 arguments(64, counter + "if (t > 0) ADD(&c, 1); else out[0] = LOAD(&c);", "read atomically"),
                 arguments(64, counter + "ADD(&c, 1); if (t == 63) out[0] = LOAD(&c);", "read atomically"),
                 arguments(64, counter + "out[64 + i] = ADD(&c, 1); out[i] = LOAD(&c);", "read atomically"),
@@ -92,7 +96,8 @@ class RaceTest extends SanitizerRig {
                 right("lanes clear and count in lockstep", 32, "threadgroup atomic_int bins[32]; STORE(&bins[t], 0); ADD(&bins[31 - t], 1); BARRIER; out[i] = LOAD(&bins[t]);", 32, _ -> 1),
                 right("some lanes overwrite in lockstep", 32, "scratch[t] = 1; if (t < 2) scratch[5 + t] = 2; out[i] = scratch[t];", 32, i -> i == 5 || i == 6 ? 2 : 1),
                 right("lockstep in a volatile buffer", 32, "volatile device int* v = out; v[t] = 1; for (uint k = 16; k; k /= 2) if (t < k) v[t] += v[t + k];", 1, _ -> 32),
-                right("neighbouring bytes", N, "((device char*)out)[i] = 1;", 64, _ -> 0x01010101),
+                right("the first lane passes results on in lockstep", 32, SOLVE.formatted(0), 4, i -> 1 << i),
+right("neighbouring bytes", N, "((device char*)out)[i] = 1;", 64, _ -> 0x01010101),
                 right("work in place", N, "for (int k = 0; k < 3; k++) out[i] += in[i];", N, i -> 3 * in(i)),
                 right("a barrier orders a buffer", N, "out[256 + i] = in[i]; threadgroup_barrier(mem_flags::mem_device); out[i] = out[256 + (i ^ 63)];", N, i -> in(i ^ 63)),
                 right("a field that the copy drops", N, "device Pair* p = (device Pair*)out; Pair other = p[255 - i]; p[i].b = other.a + 1;", N, i -> i % 2),

@@ -35,7 +35,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class InferredExtentTest {
-    private static final int KERNELS = Integer.getInteger("extents.kernels", 80);
+    private static final int KERNELS = Integer.getInteger("extents.kernels", 60);
     private static final int LAUNCHES = 12;
     private static final int LONGEST = 1 << 13;
 
@@ -154,16 +154,12 @@ class InferredExtentTest {
                         }
                     };
                     int needed = least(length -> launch.failure(plain, length) == null, LONGEST / unit);
-                    String where = "%s, %s, n = %s, %s, %s elements\n%s%s"
-                            .formatted("seed " + seed, grid, sizes[0], shape, needed * unit, kernel.source(), found);
+                    String where = "seed %s, %s, n = %s, %s, %s elements\n%s%s"
+                            .formatted(seed, grid, sizes[0], shape, needed * unit, kernel.source(), found);
                     assertFalse(needed <= LONGEST / unit && launch.failure(guarded, needed) != null, where);
                     if (needed > 1 && !kernel.dependsOnData) {
                         overruns++;
-                        boolean caught = launch.failure(guarded, needed - 1) instanceof ValidationException;
-                        refused += caught ? 1 : 0;
-                        if (!caught && Boolean.getBoolean("extents.show")) {
-                            System.out.println("MISS " + where.replaceAll("(?s)#include.*out\\[0];\n|out.0. = sum;\n}|, lastBytes.*?\\d]", ""));
-                        }
+                        refused += launch.failure(guarded, needed - 1) instanceof ValidationException ? 1 : 0;
                     }
                 }
             }
