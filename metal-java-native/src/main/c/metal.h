@@ -38,6 +38,7 @@ typedef unsigned long long uint64_t;
 typedef struct MTLOrigin { NSUInteger x; NSUInteger y; NSUInteger z; } MTLOrigin;
 typedef struct MTLSize { NSUInteger width; NSUInteger height; NSUInteger depth; } MTLSize;
 typedef struct MTLSizeAndAlign { NSUInteger size; NSUInteger align; } MTLSizeAndAlign;
+typedef struct NSFastEnumerationState { NSUInteger state; id *itemsPtr; NSUInteger *mutationsPtr; NSUInteger extra[5]; } NSFastEnumerationState;
 typedef struct NSOperatingSystemVersion { NSInteger majorVersion; NSInteger minorVersion; NSInteger patchVersion; } NSOperatingSystemVersion;
 typedef struct NSRange { NSUInteger location; NSUInteger length; } NSRange;
 
@@ -55,6 +56,10 @@ typedef enum MPSDataType : uint32_t {
     MPSDataTypeBool = 0x80000008,
     MPSDataTypeBFloat16 = 0x90000010,
 } MPSDataType;
+
+typedef enum MPSGraphOptimization : uint64_t {
+    MPSGraphOptimizationLevel0 = 0,
+} MPSGraphOptimization;
 
 typedef enum MPSGraphOptions : uint64_t {
     MPSGraphOptionsNone = 0,
@@ -98,10 +103,18 @@ typedef enum MTLCommandBufferError : NSUInteger {
     MTLCommandBufferErrorStackOverflow = 12,
 } MTLCommandBufferError;
 
+typedef enum MTLCommandBufferErrorOption : NSUInteger {
+    MTLCommandBufferErrorOptionEncoderExecutionStatus = 1,
+} MTLCommandBufferErrorOption;
+
 typedef enum MTLCommandBufferStatus : NSUInteger {
     MTLCommandBufferStatusCompleted = 4,
     MTLCommandBufferStatusError = 5,
 } MTLCommandBufferStatus;
+
+typedef enum MTLCommandEncoderErrorState : NSInteger {
+    MTLCommandEncoderErrorStateFaulted = 4,
+} MTLCommandEncoderErrorState;
 
 /* Each scalar is followed by its three vectors, and each 2x2 matrix by the eight larger ones. */
 typedef enum MTLDataType : NSUInteger {
@@ -131,6 +144,10 @@ typedef enum MTLDispatchType : NSUInteger {
     MTLDispatchTypeConcurrent = 1,
 } MTLDispatchType;
 
+typedef enum MTLFunctionLogType : NSUInteger {
+    MTLFunctionLogTypeValidation = 0,
+} MTLFunctionLogType;
+
 typedef enum MTLFunctionType : NSUInteger {
     MTLFunctionTypeKernel = 3,
 } MTLFunctionType;
@@ -143,9 +160,11 @@ typedef enum MTLGPUFamily : NSInteger {
     MTLGPUFamilyApple8 = 1008,
     MTLGPUFamilyApple9 = 1009,
     MTLGPUFamilyApple10 = 1010,
+    MTLGPUFamilyMac1 = 2001,
     MTLGPUFamilyMac2 = 2002,
     MTLGPUFamilyCommon3 = 3003,
     MTLGPUFamilyMetal3 = 5001,
+    MTLGPUFamilyMetal4 = 5002,
 } MTLGPUFamily;
 
 typedef enum MTLHeapType : NSInteger {
@@ -163,6 +182,7 @@ typedef enum MTLLanguageVersion : NSUInteger {
     MTLLanguageVersion3_1 = 0x30001,
     MTLLanguageVersion3_2 = 0x30002,
     MTLLanguageVersion4_0 = 0x40000,
+    MTLLanguageVersion4_1 = 0x40001,
 } MTLLanguageVersion;
 
 typedef enum MTLLibraryError : NSUInteger {
@@ -256,6 +276,10 @@ typedef enum MTLSamplerMinMagFilter : NSUInteger {
     MTLSamplerMinMagFilterLinear = 1,
 } MTLSamplerMinMagFilter;
 
+typedef enum MTLShaderValidation : NSInteger {
+    MTLShaderValidationDisabled = 2,
+} MTLShaderValidation;
+
 typedef enum MTLTextureType : NSUInteger {
     MTLTextureType1D = 0,
     MTLTextureType1DArray = 1,
@@ -287,9 +311,13 @@ void objc_autoreleasePoolPop(void *pool);
 void *dispatch_data_create(const void *bytes, NSUInteger size, void *queue, block destructor);
 void dispatch_release(void *object);
 
-/* POSIX */
+/* POSIX and BSD */
 
 int getpagesize(void);
+char *getenv(const char *name);
+int setenv(const char *name, const char *value, int overwrite);
+int madvise(void *address, NSUInteger size, int advice);
+int sysctlbyname(const char *name, void *value, NSUInteger *size, void *newValue, NSUInteger newSize);
 
 /* Foundation */
 
@@ -299,6 +327,7 @@ MESSAGE(MACOS(10, 0), id, NSObject, retain)
 MESSAGE(MACOS(10, 0), void, NSObject, release)
 MESSAGE(MACOS(10, 0), NSUInteger, NSObject, retainCount)
 MESSAGE(MACOS(10, 0), BOOL, NSObject, respondsToSelector_, SEL selector)
+MESSAGE(MACOS(10, 0), id, NSObject, description)
 
 CLASS_MESSAGE(MACOS(10, 0), id, NSArray, arrayWithObjects_count_, const id *objects, NSUInteger count)
 MESSAGE(MACOS(10, 0), NSUInteger, NSArray, count)
@@ -309,6 +338,9 @@ MESSAGE(MACOS(10, 0), id, NSDictionary, allValues)
 MESSAGE(MACOS(10, 0), NSInteger, NSError, code)
 MESSAGE(MACOS(10, 0), id, NSError, domain)
 MESSAGE(MACOS(10, 0), id, NSError, localizedDescription)
+MESSAGE(MACOS(10, 0), id, NSError, userInfo)
+
+MESSAGE(MACOS(10, 0), NSUInteger, NSFastEnumeration, countByEnumeratingWithState_objects_count_, NSFastEnumerationState *state, id *objects, NSUInteger count)
 
 CLASS_MESSAGE(MACOS(10, 0), id, NSNumber, numberWithLongLong_, long long value)
 MESSAGE(MACOS(10, 0), long long, NSNumber, longLongValue)
@@ -346,6 +378,7 @@ MESSAGE(MACOS(10, 13), owned_id, MTLDevice, newHeapWithDescriptor_, id descripto
 MESSAGE(MACOS(10, 11), owned_id, MTLDevice, newTextureWithDescriptor_, id descriptor)
 MESSAGE(MACOS(10, 11), owned_id, MTLDevice, newSamplerStateWithDescriptor_, id descriptor)
 MESSAGE(MACOS(10, 13), owned_id, MTLDevice, newFence)
+MESSAGE(MACOS(15, 0), owned_id, MTLDevice, newResidencySetWithDescriptor_error_, id descriptor, id *error)
 MESSAGE(MACOS(10, 11), owned_id, MTLDevice, newCommandQueue)
 MESSAGE(MACOS(10, 11), owned_id, MTLDevice, newLibraryWithSource_options_error_, id source, id options, id *error)
 MESSAGE(MACOS(10, 11), owned_id, MTLDevice, newLibraryWithData_error_, id data, id *error)
@@ -358,6 +391,12 @@ MESSAGE(MACOS(10, 11), void, MTLBuffer, didModifyRange_, NSRange range)
 
 MESSAGE(MACOS(10, 11), void, MTLResource, setLabel_, id label)
 MESSAGE(MACOS(10, 13), void, MTLResource, makeAliasable)
+
+MESSAGE(MACOS(15, 0), void, MTLResidencySet, addAllocation_, id allocation)
+MESSAGE(MACOS(15, 0), void, MTLResidencySet, removeAllAllocations)
+MESSAGE(MACOS(15, 0), void, MTLResidencySet, commit)
+MESSAGE(MACOS(15, 0), void, MTLResidencySet, requestResidency)
+MESSAGE(MACOS(15, 0), void, MTLResidencySet, endResidency)
 
 /* Metal: heaps, textures and samplers */
 
@@ -395,12 +434,14 @@ MESSAGE(MACOS(10, 11), void, MTLCompileOptions, setLanguageVersion_, MTLLanguage
 MESSAGE(MACOS(10, 11), void, MTLCompileOptions, setFastMathEnabled_, BOOL enabled)
 MESSAGE(MACOS(15, 0), void, MTLCompileOptions, setMathMode_, MTLMathMode mode)
 MESSAGE(MACOS(15, 0), void, MTLCompileOptions, setMathFloatingPointFunctions_, MTLMathFloatingPointFunctions functions)
+MESSAGE(MACOS(15, 0), void, MTLCompileOptions, setEnableLogging_, BOOL enabled)
 
 MESSAGE(MACOS(10, 11), id, MTLLibrary, functionNames)
 MESSAGE(MACOS(10, 11), owned_id, MTLLibrary, newFunctionWithName_, id name)
 MESSAGE(MACOS(10, 12), owned_id, MTLLibrary, newFunctionWithName_constantValues_error_, id name, id values, id *error)
 MESSAGE(MACOS(10, 11), void, MTLLibrary, setLabel_, id label)
 
+MESSAGE(MACOS(10, 11), id, MTLFunction, name)
 MESSAGE(MACOS(10, 11), MTLFunctionType, MTLFunction, functionType)
 MESSAGE(MACOS(10, 12), id, MTLFunction, functionConstantsDictionary)
 
@@ -414,6 +455,8 @@ MESSAGE(MACOS(10, 12), void, MTLFunctionConstantValues, setConstantValue_type_at
 MESSAGE(MACOS(10, 11), NSUInteger, MTLComputePipelineState, maxTotalThreadsPerThreadgroup)
 MESSAGE(MACOS(10, 11), NSUInteger, MTLComputePipelineState, threadExecutionWidth)
 MESSAGE(MACOS(10, 13), NSUInteger, MTLComputePipelineState, staticThreadgroupMemoryLength)
+MESSAGE(MACOS(15, 0), MTLShaderValidation, MTLComputePipelineState, shaderValidation)
+MESSAGE(MACOS(26, 0), MTLSize, MTLComputePipelineState, requiredThreadsPerThreadgroup)
 
 /* Metal: reflection */
 
@@ -468,6 +511,7 @@ MESSAGE(MACOS(10, 13), id, MTLArrayType, elementPointerType)
 /* Metal: commands */
 
 MESSAGE(MACOS(10, 11), id, MTLCommandQueue, commandBuffer)
+MESSAGE(MACOS(11, 0), id, MTLCommandQueue, commandBufferWithDescriptor_, id descriptor)
 MESSAGE(MACOS(10, 11), void, MTLCommandQueue, setLabel_, id label)
 
 MESSAGE(MACOS(10, 11), id, MTLCommandBuffer, computeCommandEncoder)
@@ -478,8 +522,18 @@ MESSAGE(MACOS(10, 11), void, MTLCommandBuffer, commit)
 MESSAGE(MACOS(10, 11), void, MTLCommandBuffer, waitUntilCompleted)
 MESSAGE(MACOS(10, 11), MTLCommandBufferStatus, MTLCommandBuffer, status)
 MESSAGE(MACOS(10, 11), id, MTLCommandBuffer, error)
+MESSAGE(MACOS(11, 0), id, MTLCommandBuffer, logs)
 MESSAGE(MACOS(10, 15), double, MTLCommandBuffer, GPUStartTime)
 MESSAGE(MACOS(10, 15), double, MTLCommandBuffer, GPUEndTime)
+
+MESSAGE(MACOS(11, 0), void, MTLCommandBufferDescriptor, setErrorOptions_, MTLCommandBufferErrorOption options)
+
+MESSAGE(MACOS(11, 0), id, MTLCommandBufferEncoderInfo, label)
+MESSAGE(MACOS(11, 0), MTLCommandEncoderErrorState, MTLCommandBufferEncoderInfo, errorState)
+
+MESSAGE(MACOS(11, 0), MTLFunctionLogType, MTLFunctionLog, type)
+MESSAGE(MACOS(11, 0), id, MTLFunctionLog, function)
+MESSAGE(MACOS(11, 0), id, MTLFunctionLog, encoderLabel)
 
 MESSAGE(MACOS(10, 11), void, MTLCommandEncoder, setLabel_, id label)
 MESSAGE(MACOS(10, 11), void, MTLCommandEncoder, endEncoding)
@@ -545,6 +599,8 @@ MESSAGE(MACOS(11, 0), id, MPSGraphShapedType, shape)
 MESSAGE(MACOS(11, 0), MPSDataType, MPSGraphShapedType, dataType)
 
 MESSAGE(MACOS(12, 3), owned_id, MPSGraphTensorData, initWithMTLBuffer_shape_dataType_rowBytes_, id buffer, id shape, MPSDataType type, NSUInteger rowBytes)
+
+MESSAGE(MACOS(12, 3), void, MPSGraphCompilationDescriptor, setOptimizationLevel_, MPSGraphOptimization level)
 
 MESSAGE(MACOS(14, 0), owned_id, MPSGraphExecutable, initWithMPSGraphPackageAtURL_compilationDescriptor_, id url, id descriptor)
 MESSAGE(MACOS(12, 0), void, MPSGraphExecutable, setOptions_, MPSGraphOptions options)

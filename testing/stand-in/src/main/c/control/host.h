@@ -31,13 +31,14 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    NSUInteger type;
+    NSUInteger type, language;
 } FunctionEntry;
 
 typedef struct {
     Answer answer;
     NSUInteger count;
     const FunctionEntry *functions;
+    // The oldest of its functions' versions.
     NSUInteger language;
 } Compilation;
 
@@ -98,6 +99,8 @@ typedef struct {
     const Argument *arguments;
     NSUInteger built_in_count;
     const BuiltIn *built_ins;
+    // Zeros if the kernel requires no size.
+    MTLSize required_group;
 } Kernel;
 
 typedef struct {
@@ -129,6 +132,8 @@ typedef struct {
     NSUInteger kind;
     // Whether nothing orders it after the command before it.
     NSUInteger is_unordered;
+    // The number of a dispatch within its command buffer.
+    NSUInteger site;
 } Command;
 
 // Its operands follow it. With an indirect buffer, the grid is read from there.

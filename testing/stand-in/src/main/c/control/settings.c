@@ -3,6 +3,7 @@
 _Atomic int macos_version = MACOS(13, 0);
 _Atomic bool executes_kernels = true;
 _Atomic bool checks_encoding = true;
+_Atomic long blamed_encoder;
 
 static _Atomic long page_size;
 static _Atomic long pending[FAULT_COUNT];
@@ -40,6 +41,10 @@ EXPORT long standin_inject(const char *name, long times) {
 EXPORT void standin_fail_command_buffer(long position, NSUInteger code) {
     commits_to_spare = position;
     command_buffer_error = code;
+}
+
+EXPORT void standin_blame_encoder(long index) {
+    blamed_encoder = index;
 }
 
 EXPORT void standin_set_macos(long major, long minor) {

@@ -27,7 +27,8 @@ EXPORT int getpagesize(void);
 
 #define FAULTS(X)                                                                                        \
     X(NIL_BUFFER) X(NIL_QUEUE) X(NIL_COMMAND_BUFFER) X(NIL_ENCODER) X(BINDINGS_AS_ARGUMENTS)             \
-    X(NIL_HEAP) X(NIL_TEXTURE) X(NIL_SAMPLER) X(NIL_FENCE) X(NIL_GRAPH)                                  \
+    X(NIL_HEAP) X(NIL_TEXTURE) X(NIL_SAMPLER) X(NIL_FENCE) X(NIL_GRAPH) X(NIL_RESIDENCY_SET)             \
+    X(TRACE_BUFFER_BINDING) X(FUNCTION_LOG_WITHOUT_FUNCTION) X(FUNCTION_LOG_OF_MPS)                      \
     X(LIBRARY_WARNING) X(LIBRARY_SERVICE_ERROR) X(PIPELINE_SERVICE_ERROR)                                \
     X(LIBRARY_WITHOUT_ERROR) X(FUNCTION_WITHOUT_ERROR) X(PIPELINE_WITHOUT_ERROR) X(COMMAND_BUFFER_WITHOUT_ERROR)
 
@@ -39,3 +40,6 @@ bool strikes(Fault fault);
 
 // Returns the error that the next committed command buffer is to end with, once, or 0.
 NSUInteger take_command_buffer_error(void);
+
+// The index of the encoder that a failed command buffer blames, or -1 for none.
+extern _Atomic long blamed_encoder;

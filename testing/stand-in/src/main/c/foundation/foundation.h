@@ -49,5 +49,8 @@ id dictionary_new(NSArray *keys, NSArray *values);
 
 id error_new(const char *domain, NSInteger code, const char *description);
 
+// Puts one entry into an error's user info, and takes over the value's reference.
+void error_add(id error, const char *key, id value);
+
 // Stores an autoreleased error, if the caller asked for one.
 void error_store(id *out, const char *domain, NSInteger code, const char *description);

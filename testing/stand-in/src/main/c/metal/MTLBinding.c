@@ -58,6 +58,13 @@ static Class *class_for(const Argument *argument) {
     }
 }
 
+// It looks like a used parameter in all but its array length of 0.
+static const Type TRACE_BYTE = {.data_type = MTLDataTypeChar};
+static const Type TRACE_POINTER = {.data_type = MTLDataTypePointer, .element = &TRACE_BYTE, .stride = 1, .alignment = 1};
+static const Argument TRACE_BUFFER = {
+    .name = "__resource_tracking_impl_trace_buffer", .binding_type = MTLBindingTypeBuffer, .index = 30, .used = true,
+    .access = MTLBindingAccessReadWrite, .size = 1, .alignment = 1, .type = &TRACE_BYTE, .pointer = &TRACE_POINTER};
+
 METHOD(MTLComputePipelineReflection, id, "bindings") {
     const Kernel *kernel = self->pipeline->kernel;
     if (!kernel->count) return nullptr;
@@ -66,6 +73,11 @@ METHOD(MTLComputePipelineReflection, id, "bindings") {
     for (size_t i = 0; i < kernel->count; i++) {
         View *binding = view_new(is_old ? &MTLArgument_class : class_for(&kernel->arguments[i]), self);
         binding->argument = &kernel->arguments[i];
+        array_add(bindings, binding);
+    }
+    if (strikes(TRACE_BUFFER_BINDING)) {
+        View *binding = view_new(&MTLBufferBinding_class, self);
+        binding->argument = &TRACE_BUFFER;
         array_add(bindings, binding);
     }
     return autoreleased(bindings);

@@ -21,6 +21,10 @@ METHOD(MTLDevice, Owned, "newBufferWithLength:options:", (NSUInteger, length), (
     MTLBuffer *buffer = resource_new(&MTLBuffer_class, self, allocation, options, nullptr, (NSRange){0, length});
     if (!buffer) return nullptr;
     buffer->length = length;
+    // Nothing is known to clear private memory. Only the start is soiled, so that a huge buffer stays cheap.
+    if (storage_of(&buffer->base) == MTLResourceStorageModePrivate) {
+        memset(allocation->contents, 0xA5, __builtin_elementwise_min(length, 1UL << 16));
+    }
     bool has_two_copies =
         storage_of(&buffer->base) == MTLResourceStorageModeManaged && !self->gpu->limits.has_unified_memory;
     if (has_two_copies && !(buffer->host_copy = granted(host.allocate(length)))) {
@@ -53,10 +57,10 @@ METHOD(MTLBuffer, void, "didModifyRange:", (NSRange, range)) {
     }
 }
 
-// Metal.jl finds that the paravirtual GPU, the only one of no Mac family, follows addresses from macOS 15 on.
+// Metal.jl finds that the virtual Apple GPU follows addresses from macOS 15 on.
 static bool follows_addresses(const MTLDevice *device) {
-    return has_feature(device, ARGUMENT_BUFFERS_TIER_2) ||
-           (!supports_family(device, MTLGPUFamilyMac1) && macos_version >= MACOS(15, 0)) ||
+    return (has_feature(device, ARGUMENT_BUFFERS_TIER_2) && supports_family(device, MTLGPUFamilyMetal3)) ||
+           (is_virtual(device) && is_apple_gpu(device) && macos_version >= MACOS(15, 0)) ||
            violation("gpu-address-unsupported", "the kernels of \"%s\" cannot follow addresses", device->gpu->name);
 }
 

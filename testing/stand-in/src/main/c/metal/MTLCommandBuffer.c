@@ -1,9 +1,12 @@
-#include "commands.h"
+#include "diagnostics.h"
 
 static void dealloc(void *object) {
     MTLCommandBuffer *self = object;
     if (!self->is_committed) schedule_cancel(self->queue);
     command_buffer_clear(self);
+    EACH(char *, label, &self->encoder_labels) free(*label);
+    block_free(&self->encoder_labels);
+    drop(self->logs);
     drop(self->queue);
 }
 
@@ -35,6 +38,10 @@ bool command_buffer_may_open(const MTLCommandBuffer *buffer) {
 }
 
 void *command_buffer_record(MTLCommandBuffer *buffer, Command header, size_t size) {
+    if (header.kind == PRODUCT) {
+        APPEND(&buffer->encoder_labels, char *) = nullptr;
+        if (strikes(FUNCTION_LOG_OF_MPS)) function_log_add(buffer, nullptr, "1", "Invalid device load");
+    }
     APPEND(&buffer->commands, Command) = header;
     return block_extend(&buffer->commands, size);
 }
@@ -46,6 +53,7 @@ void command_buffer_clear(MTLCommandBuffer *buffer) {
     block_free(&buffer->untracked_touches);
     block_free(&buffer->fence_updates);
     block_free(&buffer->bytes);
+    block_free(&buffer->sites);
 }
 
 METHOD(MTLCommandBuffer, void, "commit") {
@@ -56,6 +64,7 @@ METHOD(MTLCommandBuffer, void, "commit") {
         violation("commit-with-open-encoder", "an encoder has not been ended");
     } else {
         self->error_code = take_command_buffer_error();
+        self->blamed_encoder = blamed_encoder;
         self->fails = self->error_code || strikes(COMMAND_BUFFER_WITHOUT_ERROR);
         capture_note_commit(self->queue->device);
         schedule_commit(self);
@@ -83,7 +92,9 @@ METHOD(MTLCommandBuffer, id, "error") {
     if (!has_ended(self) || !self->error_code) return nullptr;
     char text[64];
     snprintf(text, sizeof text, "The command buffer was aborted (code %lu)", self->error_code);
-    return autoreleased(error_new("MTLCommandBufferErrorDomain", self->error_code, text));
+    id error = error_new("MTLCommandBufferErrorDomain", self->error_code, text);
+    if (self->reports_encoders) error_add(error, "MTLCommandBufferEncoderInfoErrorKey", encoder_infos_new(self));
+    return autoreleased(error);
 }
 
 METHOD(MTLCommandBuffer, double, "GPUStartTime") {

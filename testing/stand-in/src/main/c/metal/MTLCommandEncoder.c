@@ -1,6 +1,8 @@
 #include "encoder.h"
 
 static void end(MTLCommandEncoder *self) {
+    const char *label = self->object.label;
+    APPEND(&self->commands->encoder_labels, char *) = label ? copy_text(label, strlen(label)) : nullptr;
     self->is_open = false;
     self->commands->encoding_thread = 0;
 }

@@ -25,6 +25,14 @@ METHOD(MTLDevice, Owned, "newCommandQueueWithMaxCommandBufferCount:", (NSUIntege
     return queue_new(self, slots);
 }
 
+typedef struct {
+    Object object;
+    NSUInteger error_options;
+} MTLCommandBufferDescriptor;
+
+CLASS(MTLCommandBufferDescriptor, NSObject, .exposure = ALLOCATABLE)
+SETTER(MTLCommandBufferDescriptor, "setErrorOptions:", NSUInteger, error_options)
+
 static id command_buffer_new(MTLCommandQueue *queue, bool retains_references) {
     static _Atomic NSUInteger serial;
     if (strikes(NIL_COMMAND_BUFFER) || !schedule_reserve(queue)) return nullptr;
@@ -41,4 +49,11 @@ METHOD(MTLCommandQueue, id, "commandBuffer") {
 
 METHOD(MTLCommandQueue, id, "commandBufferWithUnretainedReferences") {
     return command_buffer_new(self, false);
+}
+
+METHOD(MTLCommandQueue, id, "commandBufferWithDescriptor:", (id, descriptor)) {
+    const MTLCommandBufferDescriptor *given = EXPECT(MTLCommandBufferDescriptor, descriptor);
+    MTLCommandBuffer *buffer = given ? (MTLCommandBuffer *)command_buffer_new(self, true) : nullptr;
+    if (buffer) buffer->reports_encoders = given->error_options & MTLCommandBufferErrorOptionEncoderExecutionStatus;
+    return (id)buffer;
 }

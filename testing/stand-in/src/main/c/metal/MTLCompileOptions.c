@@ -53,3 +53,7 @@ METHOD_SINCE(MACOS(15, 0), MTLCompileOptions, void, "setMathFloatingPointFunctio
     }
     self->math_functions = functions;
 }
+
+METHOD_SINCE(MACOS(15, 0), MTLCompileOptions, void, "setEnableLogging:", (BOOL, enabled)) {
+    self->logs = enabled;
+}

@@ -124,13 +124,17 @@ static void declare(MTLComputeCommandEncoder *self, id resource, NSUInteger usag
     }
 }
 
-// A serial encoder allows it and ignores it. AMD GPUs ignore it in a concurrent one too.
+// A serial encoder ignores it, if the GPU has barriers at all. AMD GPUs ignore it in a concurrent one too.
 static void barrier(MTLComputeCommandEncoder *self, NSUInteger scope) {
     if (!scope || scope > (MTLBarrierScopeBuffers | MTLBarrierScopeTextures)) {
         violation("invalid-enum-value", "%lu is no scope of a compute barrier", scope);
         return;
     }
-    if (!is_apple_gpu(self->base.commands->queue->device)) return;
+    const MTLDevice *device = self->base.commands->queue->device;
+    if (!is_apple_gpu(device)) {
+        if (!supports_family(device, MTLGPUFamilyMac2)) violation("barrier-unsupported", "the GPU has no barriers");
+        return;
+    }
     Touch *kept = (Touch *)self->since_barrier.bytes;
     EACH(Touch, touch, &self->since_barrier) {
         bool is_buffer = touch->resource->resource.object.class == &MTLBuffer_class;

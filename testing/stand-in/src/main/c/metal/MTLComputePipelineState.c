@@ -1,5 +1,6 @@
 #include "../control/defects.h"
 #include "compiler.h"
+#include "diagnostics.h"
 #include "reflection.h"
 
 // No header names a domain or codes for these errors. So here they tell nothing, and only the text does.
@@ -9,6 +10,7 @@ enum { DRIVER_ERROR = 2 };
 static void dealloc(void *object) {
     MTLComputePipelineState *self = object;
     host.dispose(self->kernel->answer.handle);
+    drop(self->instrumented);
     drop(self->resource.device);
 }
 
@@ -27,16 +29,21 @@ static bool is_ready(const MTLDevice *device, id function) {
     return true;
 }
 
+// Instrumented code has been seen to need twice the threadgroup memory, and to allow fewer threads.
+static NSUInteger overhead(void) {
+    return diagnostics.validates_shaders ? 2 : 1;
+}
+
 static const Kernel *build(const MTLDevice *device, const MTLFunction *function, id *error) {
     const Kernel *kernel = host.build(function->library->compilation->answer.handle, function->entry->name,
                                       function->constants->answer.handle, function->values);
     NSUInteger limit = device->gpu->limits.max_threadgroup_memory;
     if (kernel->answer.failure) {
         error_store(error, DRIVER_DOMAIN, DRIVER_ERROR, kernel->answer.failure);
-    } else if (kernel->static_threadgroup_bytes > limit) {
+    } else if (kernel->static_threadgroup_bytes * overhead() > limit) {
         char text[128];
         snprintf(text, sizeof text, "The kernel declares %lu bytes of threadgroup memory, and the device has %lu",
-                 kernel->static_threadgroup_bytes, limit);
+                 kernel->static_threadgroup_bytes * overhead(), limit);
         error_store(error, DRIVER_DOMAIN, DRIVER_ERROR, text);
     } else {
         return kernel;
@@ -48,6 +55,10 @@ static const Kernel *build(const MTLDevice *device, const MTLFunction *function,
 static MTLComputePipelineState *pipeline_new(MTLDevice *device, id function, id *error) {
     if (!is_ready(device, function) || strikes(PIPELINE_WITHOUT_ERROR)) return nullptr;
     const MTLLibrary *library = ((MTLFunction *)function)->library;
+    if (!has_language(device, ((MTLFunction *)function)->entry->language)) {
+        error_store(error, DRIVER_DOMAIN, DRIVER_ERROR, "The function's language version is not supported");
+        return nullptr;
+    }
     segfault_if(PIPELINE_SEGFAULT, library->input, library->input_size);
     hang_if(PIPELINE_HANG, library->input, library->input_size);
     if (strikes(PIPELINE_SERVICE_ERROR) || is_triggered(PIPELINE_INTERNAL_ERROR, library->input, library->input_size)) {
@@ -59,7 +70,11 @@ static MTLComputePipelineState *pipeline_new(MTLDevice *device, id function, id 
     MTLComputePipelineState *pipeline = NEW(MTLComputePipelineState);
     pipeline->resource.device = hold(device);
     pipeline->kernel = kernel;
-    pipeline->max_threads = __builtin_elementwise_min(kernel->max_threads, device->gpu->limits.max_pipeline_threads);
+    pipeline->max_threads =
+        __builtin_elementwise_min(kernel->max_threads, device->gpu->limits.max_pipeline_threads / overhead());
+    pipeline->static_threadgroup_bytes = kernel->static_threadgroup_bytes * overhead();
+    pipeline->instrumented = diagnostics.validates_shaders ? hold(function) : nullptr;
+    pipeline->logs = library->logs;
     return pipeline;
 }
 
@@ -87,5 +102,14 @@ METHOD(MTLComputePipelineState, NSUInteger, "threadExecutionWidth") {
 }
 
 METHOD(MTLComputePipelineState, NSUInteger, "staticThreadgroupMemoryLength") {
-    return self->kernel->static_threadgroup_bytes;
+    return self->static_threadgroup_bytes;
+}
+
+// An instrumented pipeline may repeat what it was asked for, which is the default.
+METHOD_SINCE(MACOS(15, 0), MTLComputePipelineState, NSInteger, "shaderValidation") {
+    return self->instrumented ? MTLShaderValidationDefault : MTLShaderValidationDisabled;
+}
+
+METHOD_SINCE(MACOS(26, 0), MTLComputePipelineState, MTLSize, "requiredThreadsPerThreadgroup") {
+    return self->kernel->required_group;
 }

@@ -10,6 +10,8 @@ static void dealloc(void *object) {
 CLASS(MTLDevice, NSObject, .dealloc = dealloc)
 
 bool supports_family(const MTLDevice *device, NSInteger family) {
+    // Version 16 is macOS 26 under its other number.
+    if (family == MTLGPUFamilyMetal4 && macos_version < MACOS(16, 0)) return false;
     for (size_t i = 0; family && i < MAX_FAMILIES; i++) {
         if (device->gpu->limits.families[i] == family) return true;
     }
@@ -36,9 +38,8 @@ METHOD(MTLDevice, id, "name") {
     return autoreleased(string_new(self->gpu->name));
 }
 
-// Above 32 bits, so that reading it too narrowly shows.
 METHOD(MTLDevice, NSUInteger, "registryID") {
-    return (self->position + 1) << 32 | 0x500;
+    return self->registry_id;
 }
 
 METHOD(MTLDevice, BOOL, "supportsFamily:", (NSInteger, family)) {

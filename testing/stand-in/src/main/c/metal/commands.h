@@ -11,11 +11,17 @@ typedef struct {
     struct MTLCommandBuffer *current;
 } MTLCommandQueue;
 
+// A dispatch. The encoder is an index into the labels, and the command buffer holds the pipeline.
+typedef struct {
+    const MTLComputePipelineState *pipeline;
+    NSUInteger encoder;
+} Site;
+
 typedef struct MTLCommandBuffer {
     Object object;
     MTLCommandQueue *queue;
     NSUInteger serial;
-    bool retains_references;
+    bool retains_references, reports_encoders;
 
     // Set during each call that encodes, so that two at once are seen, and the second does no damage.
     _Atomic bool is_busy;
@@ -26,6 +32,10 @@ typedef struct MTLCommandBuffer {
     // For the order of untracked resources. Encoders are numbered from 1.
     NSUInteger encoder_count;
     Block untracked_touches, fence_updates;
+    // The label, or null, of each encoder that has ended. Those of MPS are among them.
+    Block encoder_labels, sites;
+    long blamed_encoder;
+    NSArray *logs;
 
     // From the commit on, these are under the schedule's lock.
     struct MTLCommandBuffer *next;
@@ -47,10 +57,12 @@ bool command_buffer_may_open(const MTLCommandBuffer *buffer);
 
 // Appends a command's header, and returns room for its struct.
 void *command_buffer_record(MTLCommandBuffer *buffer, Command header, size_t size);
-#define RECORD(buffer, kind, T) (*(T *)command_buffer_record(buffer, (Command){kind, false}, sizeof(T)))
+#define RECORD(buffer, kind, T) (*(T *)command_buffer_record(buffer, (Command){kind, false, 0}, sizeof(T)))
 
 // Lets go of the recorded work and all that it used.
 void command_buffer_clear(MTLCommandBuffer *buffer);
+
+id encoder_infos_new(const MTLCommandBuffer *buffer);
 
 void capture_note_commit(const MTLDevice *device);
 

@@ -10,7 +10,7 @@
 typedef struct {
     Object object;
     NSUInteger language;
-    bool has_math_mode;
+    bool has_math_mode, logs;
     NSInteger math_mode, math_functions;
 } MTLCompileOptions;
 
@@ -24,6 +24,9 @@ extern Class MTLCompileOptions_class, MTLFunctionConstantValues_class;
 // These two take nil for the default options.
 NSUInteger options_language(const MTLCompileOptions *options);
 NSInteger options_math_mode(const MTLCompileOptions *options);
+
+// Whether the system and the GPU have a version of MSL.
+bool has_language(const MTLDevice *device, NSUInteger language);
 
 // Fills in one value for each constant of the list, or reports why that cannot be done.
 bool constants_resolve(const MTLFunctionConstantValues *given, const ConstantList *list, ConstantValue *values);

@@ -1,6 +1,6 @@
 // Which devices the Mac has. As in Metal, every request for a GPU gives the same object. It is not kept alive from
 // here, so that a leaked device shows.
-#include "metal.h"
+#include "diagnostics.h"
 #include "validation-layer.h"
 
 static Mutex lock;
@@ -9,13 +9,24 @@ static MTLDevice *devices[MAX_DEVICES];
 static size_t count;
 static bool has_default, has_list;
 
+// It follows the name, whatever the order. It is above 32 bits, so that reading it too narrowly shows.
+static NSUInteger registry_id_at(size_t position) {
+    unsigned hash = 1;
+    for (const char *letter = gpus[position].name; *letter; letter++) hash = 31 * hash + *letter;
+    NSUInteger namesakes = 0;
+    for (size_t i = 0; i < position; i++) namesakes += strcmp(gpus[i].name, gpus[position].name) == 0;
+    return (namesakes + 1) << 32 | hash;
+}
+
 static MTLDevice *device_at(size_t position) {
     if (!try_hold(devices[position])) {
         layer_announce(gpus[position].name);
         MTLDevice *device = NEW(MTLDevice);
         device->gpu = memcpy(zeroed(sizeof(Gpu)), &gpus[position], sizeof(Gpu));
         device->position = position;
+        device->registry_id = registry_id_at(position);
         devices[position] = device;
+        diagnostics_read(device);
     }
     return devices[position];
 }
@@ -40,6 +51,20 @@ Owned MTLCopyAllDevices(void) {
     pthread_mutex_unlock(&lock);
     if (!list->elements.size) list->out_of_range_label = "device-list-empty";
     return owned(list);
+}
+
+// The first GPU tells what kind of Mac this is. An Intel Mac does not know the name for arm64.
+EXPORT int sysctlbyname(const char *name, void *value, size_t *size, const void *new_value, size_t new_size) {
+    if (new_value || new_size || *size != sizeof(int)) violation("not-modelled", "this use of %s", name);
+    pthread_mutex_lock(&lock);
+    const MTLDevice first = {.gpu = &gpus[0]};
+    int answer = strcmp(name, "kern.hv_vmm_present") == 0                          ? is_virtual(&first)
+                 : strcmp(name, "hw.optional.arm64") == 0 && is_apple_gpu(&first) ? 1
+                                                                                  : -1;
+    pthread_mutex_unlock(&lock);
+    if (answer < 0) return -1;
+    *(int *)value = answer;
+    return 0;
 }
 
 // Devices that callers still hold keep the limits that they had.

@@ -17,6 +17,11 @@ static bool group_fits(const MTLComputePipelineState *pipeline, MTLSize group) {
     NSUInteger limit = pipeline->resource.device->gpu->limits.max_threads;
     NSUInteger threads = group.width * group.height * group.depth;
     if (is_empty(group)) return violation("empty-threadgroup", "a group of " SIZE_FORMAT, SIDES(group));
+    MTLSize required = pipeline->kernel->required_group;
+    if (!is_empty(required) && memcmp(&required, &group, sizeof group)) {
+        return violation("required-threadgroup-size-mismatch", SIZE_FORMAT " is not " SIZE_FORMAT, SIDES(group),
+                         SIDES(required));
+    }
     // The sides come first, since the product of huge ones wraps.
     if (has_side_above(group, limit) || threads > limit) {
         return violation("threadgroup-over-device-limit", SIZE_FORMAT " threads exceed %lu", SIDES(group), limit);
@@ -159,7 +164,7 @@ bool may_dispatch(const Bindings *bindings, MTLSize grid, MTLSize group, bool co
         if (argument->used && !is_satisfied(argument, bindings, limits)) return false;
     }
     // Every length that is set counts, even one left over from another pipeline.
-    return kernel->static_threadgroup_bytes + bindings->threadgroup_total <= limits->max_threadgroup_memory ||
+    return pipeline->static_threadgroup_bytes + bindings->threadgroup_total <= limits->max_threadgroup_memory ||
            violation("threadgroup-total-over-limit", "%lu static and %lu dynamic bytes exceed %lu",
-                     kernel->static_threadgroup_bytes, bindings->threadgroup_total, limits->max_threadgroup_memory);
+                     pipeline->static_threadgroup_bytes, bindings->threadgroup_total, limits->max_threadgroup_memory);
 }

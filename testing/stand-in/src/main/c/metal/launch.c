@@ -1,5 +1,6 @@
 // Turns what a compute encoder has bound into a command for the CPU device.
 #include "compute.h"
+#include "diagnostics.h"
 
 #define EACH_USED(argument, kernel)                                                                          \
     for (const Argument *argument = kernel->arguments; argument < kernel->arguments + kernel->count; argument++) \
@@ -86,7 +87,8 @@ static void record(MTLComputeCommandEncoder *encoder, Dispatch dispatch) {
     EACH(Operand, operand, &encoder->declared) APPEND(&operands, Operand) = *operand;
     list_operands(encoder->bindings, &operands);
     dispatch.operand_count = LENGTH(&operands, Operand);
-    Command header = {DISPATCH, encoder->is_concurrent && encoder->follows_dispatch};
+    Command header = {DISPATCH, encoder->is_concurrent && encoder->follows_dispatch,
+                      diagnostics_note_dispatch(commands, encoder->bindings->pipeline)};
     *(Dispatch *)command_buffer_record(commands, header, sizeof dispatch) = dispatch;
     EACH(Operand, operand, &operands) APPEND(&commands->commands, Operand) = *operand;
     block_free(&operands);

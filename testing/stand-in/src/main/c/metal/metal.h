@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     Object object;
     Gpu *gpu;
-    NSUInteger position;
+    NSUInteger position, registry_id;
     _Atomic NSUInteger allocated;
 } MTLDevice;
 
@@ -27,7 +27,10 @@ typedef struct {
 typedef struct {
     Resource resource;
     const Kernel *kernel;
-    NSUInteger max_threads;
+    NSUInteger max_threads, static_threadgroup_bytes;
+    // Its function, under shader validation.
+    struct MTLFunction *instrumented;
+    bool logs;
 } MTLComputePipelineState;
 
 typedef struct {
@@ -37,9 +40,10 @@ typedef struct {
     // The source or the file, in which a defect looks for its trigger.
     char *input;
     size_t input_size;
+    bool logs;
 } MTLLibrary;
 
-typedef struct {
+typedef struct MTLFunction {
     Object object;
     MTLLibrary *library;
     const FunctionEntry *entry;
@@ -59,6 +63,12 @@ bool has_feature(const MTLDevice *device, Feature feature);
 static inline bool is_apple_gpu(const MTLDevice *device) {
     return supports_family(device, MTLGPUFamilyApple1);
 }
+
+static inline bool is_virtual(const MTLDevice *device) {
+    return strstr(device->gpu->name, "Paravirtual");
+}
+
+bool has_residency_sets(const MTLDevice *device);
 
 // Disposes of a failure and gives null for it.
 const Allocation *granted(const Allocation *allocation);

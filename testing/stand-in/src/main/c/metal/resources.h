@@ -60,6 +60,7 @@ typedef struct {
 } MTLSamplerState;
 
 extern Class MTLResource_class, MTLBuffer_class, MTLTextureDescriptor_class, MTLTexture_class, MTLSamplerState_class;
+extern Class MTLHeap_class;
 
 static inline NSUInteger handle_of(const MTLResource *resource) {
     return resource->allocation->answer.handle;

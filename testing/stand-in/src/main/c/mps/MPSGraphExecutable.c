@@ -22,6 +22,24 @@ typedef struct {
     Tensor tensors[MAX_TENSORS];
 } Signature;
 
+typedef struct {
+    Object object;
+    NSUInteger level;
+} MPSGraphCompilationDescriptor;
+
+static void prepare_descriptor(void *object) {
+    ((MPSGraphCompilationDescriptor *)object)->level = MPSGraphOptimizationLevel1;
+}
+
+CLASS(MPSGraphCompilationDescriptor, NSObject, .exposure = ALLOCATABLE, .prepare = prepare_descriptor)
+SETTER(MPSGraphCompilationDescriptor, "setOptimizationLevel:", NSUInteger, level)
+
+// The default level may move work to the Neural Engine, where it has been seen to hang.
+static void check_level(id descriptor) {
+    const MPSGraphCompilationDescriptor *given = descriptor ? EXPECT(MPSGraphCompilationDescriptor, descriptor) : nullptr;
+    if (!given || given->level != MPSGraphOptimizationLevel0) violation("graph-may-leave-gpu", "the level is not 0");
+}
+
 static void dealloc_device(void *object) {
     drop(((MPSGraphDevice *)object)->device);
 }
@@ -76,7 +94,7 @@ static bool load(const NSURL *package, Program *program) {
 METHOD_SINCE(MACOS(14, 0), MPSGraphExecutable, Owned, "initWithMPSGraphPackageAtURL:compilationDescriptor:", (id, url),
              (id, descriptor)) {
     const NSURL *package = EXPECT(NSURL, url);
-    if (descriptor) violation("not-modelled", "a compilation descriptor");
+    check_level(descriptor);
     if (!package || !load(package, &self->program) || strikes(NIL_GRAPH)) return init_failed(self);
     self->object.awaits_init = false;
     self->options = MPSGraphOptionsSynchronizeResults;
@@ -119,7 +137,7 @@ static bool infer(Program program, const Signature *in, Signature *out) {
 METHOD_SINCE(MACOS(13, 2), MPSGraphExecutable, id, "getOutputTypesWithDevice:inputTypes:compilationDescriptor:",
              (id, device), (id, types), (id, descriptor)) {
     Signature in, out;
-    if (descriptor) violation("not-modelled", "a compilation descriptor");
+    check_level(descriptor);
     if ((device && !EXPECT(MPSGraphDevice, device)) || !read_signature(types, &MPSGraphShapedType_class, &in) ||
         !infer(self->program, &in, &out)) {
         return nullptr;

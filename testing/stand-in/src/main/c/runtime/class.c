@@ -1,5 +1,6 @@
 #include "class.h"
 #include "../control/settings.h"
+#include "../metal/diagnostics.h"
 #include "selector.h"
 
 Class *all_classes;
@@ -30,6 +31,8 @@ const Method *method_find(id receiver, SEL selector) {
 }
 
 EXPORT id objc_getClass(const char *name) {
+    // The framework that has this class is loaded with shader validation. Only its presence is imitated.
+    if (name && strcmp(name, "MTLGPUDebugDevice") == 0) return diagnostics.validates_shaders ? NSObject_class.object : nullptr;
     for (Class *class = all_classes; class && name; class = class->next) {
         if (class->exposure != HIDDEN && strcmp(class->name, name) == 0) return class->object;
     }

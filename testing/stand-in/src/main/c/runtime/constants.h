@@ -14,7 +14,8 @@
     X(MTLLanguageVersion3_0, 0x30000, MACOS(13, 0))   \
     X(MTLLanguageVersion3_1, 0x30001, MACOS(14, 0))   \
     X(MTLLanguageVersion3_2, 0x30002, MACOS(15, 0))   \
-    X(MTLLanguageVersion4_0, 0x40000, MACOS(26, 0))
+    X(MTLLanguageVersion4_0, 0x40000, MACOS(26, 0))   \
+    X(MTLLanguageVersion4_1, 0x40001, MACOS(27, 0))
 
 // S(X, name, value of the scalar, its size). The vectors of 2, 3 and 4 follow each scalar.
 #define SCALARS(S, X)                                                                                 \
@@ -42,7 +43,12 @@
     X(MTLGPUFamilyApple7, 1007) X(MTLGPUFamilyApple8, 1008) X(MTLGPUFamilyApple9, 1009)               \
     X(MTLGPUFamilyApple10, 1010) X(MTLGPUFamilyMac1, 2001) X(MTLGPUFamilyMac2, 2002)                  \
     X(MTLGPUFamilyCommon1, 3001) X(MTLGPUFamilyCommon2, 3002) X(MTLGPUFamilyCommon3, 3003)            \
-    X(MTLGPUFamilyMetal3, 5001)                                                                       \
+    X(MTLGPUFamilyMetal3, 5001) X(MTLGPUFamilyMetal4, 5002)                                           \
+    X(MTLShaderValidationDefault, 0) X(MTLShaderValidationDisabled, 2)                                \
+    X(MTLFunctionLogTypeValidation, 0) X(MTLCommandBufferErrorOptionEncoderExecutionStatus, 1)        \
+    X(MTLCommandEncoderErrorStateCompleted, 1) X(MTLCommandEncoderErrorStateAffected, 2)              \
+    X(MTLCommandEncoderErrorStatePending, 3) X(MTLCommandEncoderErrorStateFaulted, 4)                 \
+    X(MPSGraphOptimizationLevel0, 0) X(MPSGraphOptimizationLevel1, 1)                                 \
     X(MTLMathModeSafe, 0) X(MTLMathModeRelaxed, 1) X(MTLMathModeFast, 2)                              \
     X(MTLMathFloatingPointFunctionsFast, 0) X(MTLMathFloatingPointFunctionsPrecise, 1)                \
     X(MTLFunctionTypeVertex, 1) X(MTLFunctionTypeFragment, 2)                                         \

@@ -15,7 +15,7 @@ typedef struct { long opaque[8]; } Condition;
 typedef struct { long seconds, nanos; } Timespec;
 
 enum { CLOCK_MONOTONIC = 1, PROT_READ_WRITE = 3, MAP_PRIVATE_ANONYMOUS_NORESERVE = 0x4022, STANDARD_ERROR = 2 };
-enum { MS_ASYNC = 1, SC_PAGESIZE = 30, O_RDONLY = 0, F_OK = 0, PATH_MAX = 4096 };
+enum { MS_ASYNC = 1, SC_PAGESIZE = 30, O_RDONLY = 0, F_OK = 0, PATH_MAX = 4096, MADV_WILLNEED = 3 };
 
 #pragma GCC visibility push(default)
 [[noreturn]] void abort(void);
@@ -24,7 +24,10 @@ void free(void *memory);
 void *mmap(void *address, size_t size, int protection, int flags, int file, long offset);
 int msync(void *address, size_t size, int flags);
 long sysconf(int name);
+int posix_madvise(void *address, size_t size, int advice);
+extern char **environ;
 char *getenv(const char *name);
+int atoi(const char *text);
 int getpid(void);
 int open(const char *path, int flags, ...);
 int creat(const char *path, unsigned mode);
@@ -38,6 +41,7 @@ void *memcpy(void *to, const void *from, size_t size);
 void *memset(void *memory, int byte, size_t size);
 void *memmem(const void *bytes, size_t size, const void *wanted, size_t wanted_size);
 size_t strlen(const char *text);
+char *strstr(const char *text, const char *wanted);
 int strcmp(const char *a, const char *b);
 int strncmp(const char *a, const char *b, size_t size);
 PRINTF(2, 3) int dprintf(int file, const char *format, ...);

@@ -25,6 +25,7 @@ typedef struct { NSUInteger size, align; } MTLSizeAndAlign;
 typedef struct { NSUInteger width, height, depth; } MTLSize;
 typedef struct { NSUInteger location, length; } NSRange;
 typedef struct { NSInteger majorVersion, minorVersion, patchVersion; } NSOperatingSystemVersion;
+typedef struct { NSUInteger state; id *itemsPtr; NSUInteger *mutationsPtr, extra[5]; } NSFastEnumerationState;
 
 // A macOS version as one number that can be compared.
 #define MACOS(major, minor) ((major) * 100 + (minor))
@@ -53,6 +54,7 @@ typedef struct { NSInteger majorVersion, minorVersion, patchVersion; } NSOperati
         MTLOrigin *: "{?=QQQ}",                    \
         MTLSizeAndAlign *: "{?=QQ}",               \
         MTLSize *: "{?=QQQ}",                      \
+        NSFastEnumerationState **: "^{?=Q^@^Q[5Q]}", \
         NSRange *: "{_NSRange=QQ}",                \
         NSOperatingSystemVersion *: "{?=qqq}")
 

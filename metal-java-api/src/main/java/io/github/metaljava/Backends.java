@@ -127,6 +127,19 @@ final class Backends {
         }
     }
 
+    /** Opens a device that another process has under this id. The order of Metal's devices may differ between the two. */
+    Device openSame(String id, long registryId) {
+        Backend backend = byId.get(id.replaceFirst(":.*", ""));
+        if (registryId == 0 || backend == null) {
+            return open(id);
+        }
+        return open(devicesOf(backend)
+                .filter(device -> device.description.registryId() == registryId)
+                .findFirst()
+                .orElseThrow(() -> absent(id))
+                .id());
+    }
+
     private NoDeviceException absent(String id) {
         for (Map.Entry<String, String> known :
                 Stream.concat(KNOWN.stream(), Stream.of(CUDA)).toList()) {

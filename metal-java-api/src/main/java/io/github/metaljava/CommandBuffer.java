@@ -134,7 +134,7 @@ public final class CommandBuffer implements AutoCloseable {
      *
      * @return the running work
      * @throws WaitInterruptedException if that wait is interrupted, in which case nothing was committed
-     * @metal MTLCommandQueue commandBuffer
+     * @metal MTLCommandQueue commandBufferWithDescriptor:
      * @metal MTLCommandBuffer commit
      * @rule commit-twice commit-with-open-encoder managed-access-open mapped-file-shrunk use-after-close
      */

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class CompileOptions {
     private static final CompileOptions DEFAULTS =
             new CompileOptions(null, MathMode.SAFE, Map.of(), List.of(), null, Duration.ofMinutes(5), false);
-    private static final List<String> VERSIONS = List.of("2.0", "2.1", "2.2", "2.3", "2.4", "3.0", "3.1", "3.2", "4.0");
+    private static final List<String> VERSIONS =
+            List.of("2.0", "2.1", "2.2", "2.3", "2.4", "3.0", "3.1", "3.2", "4.0", "4.1");
     private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
     private static final Pattern LEAVES_ITS_LINE = Pattern.compile("[\\n\\r\\x00]|\\\\\\s*$|/\\*");
 
@@ -59,8 +60,8 @@ public final class CompileOptions {
     }
 
     /**
-     * {@return a copy that compiles this version of MSL} macOS 13 has 3.0, macOS 14 has 3.1, macOS 15 has 3.2, and
-     * macOS 26 has 4.0.
+     * {@return a copy that compiles this version of MSL} macOS 13 has 3.0, macOS 14 has 3.1, and macOS 15 has 3.2.
+     * On a GPU of the family Metal4, macOS 26 has 4.0 and macOS 27 has 4.1.
      *
      * @param major the number before the dot, from 2
      * @param minor the number after it

@@ -7,6 +7,7 @@ import io.github.metaljava.internal.compile.Precompiled;
 import io.github.metaljava.internal.context.DeviceContext;
 import io.github.metaljava.internal.context.Sizes;
 import io.github.metaljava.internal.host.Placement;
+import io.github.metaljava.internal.host.ResidencyHandle;
 import io.github.metaljava.internal.host.WrappedMemory;
 import io.github.metaljava.internal.model.Allocation;
 import io.github.metaljava.internal.model.ElementTypes;
@@ -28,6 +29,7 @@ import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 
@@ -79,6 +81,7 @@ public final class Device extends Allocator implements AutoCloseable {
      * @return its kernels
      * @throws CompileException if it does not compile
      * @metal MTLDevice newLibraryWithSource:options:error:
+     * @metal MTLCompileOptions setEnableLogging: (for source that uses {@code os_log})
      * @metal {@link CompileOptions#withLanguageVersion}
      * @metal {@link CompileOptions#withMathMode}
      * @rule source-too-large compile-option-invalid use-after-close
@@ -259,6 +262,7 @@ public final class Device extends Allocator implements AutoCloseable {
      * @throws UncheckedIOException if it exists but cannot be read
      * @metal MPSGraphExecutable initWithMPSGraphPackageAtURL:compilationDescriptor: setOptions:
      *     getOutputTypesWithDevice:inputTypes:compilationDescriptor:
+     * @metal MPSGraphCompilationDescriptor setOptimizationLevel:
      * @metal MPSGraphDevice deviceWithMTLDevice:
      * @metal MTLDevice newCommandQueue
      * @rule graph-package-invalid graph-package-unloadable graph-shapes-incompatible helper-unavailable
@@ -325,6 +329,7 @@ public final class Device extends Allocator implements AutoCloseable {
      * @return its bytes, which are unmapped once the buffer is closed and the device has let go of them
      * @throws UncheckedIOException if it cannot be mapped
      * @metal MTLDevice newBufferWithBytesNoCopy:length:options:deallocator:
+     * @metal function madvise (to have the file read ahead)
      * @rule buffer-zero-length buffer-over-max-length use-after-close
      */
     public DeviceBuffer.OfByte mapFile(Path file) {
@@ -345,6 +350,36 @@ public final class Device extends Allocator implements AutoCloseable {
     public DeviceBuffer.OfByte mapFile(Path file, long offset, long length) {
         Sizes.notNegative(Math.min(offset, length), "The offset or length in a file");
         return new DeviceBuffer.OfByte(WrappedMemory.map(device, Objects.requireNonNull(file, "file"), offset, length));
+    }
+
+    /**
+     * Keeps buffers resident, so that work which uses them is as fast after a pause as in a loop.
+     *
+     * <p>A view stands for its whole buffer, and a buffer of a heap for the whole heap. All the sets on one GPU together
+     * hold at most three quarters of {@link DeviceLimits#workingSetBytes}. The buffers are taken in order, and each that
+     * no longer fits is left out. Without {@link DeviceFeature#RESIDENCY_SETS} they all are.
+     *
+     * @param buffers the buffers, the most important first
+     * @return the set, which keeps them resident until it is closed
+     * @metal MTLDevice newResidencySetWithDescriptor:error:
+     * @metal MTLResidencySet addAllocation: commit requestResidency
+     * @rule wrong-device use-after-close
+     */
+    public ResidencySet keepResident(DeviceBuffer... buffers) {
+        return keepResident(List.of(buffers));
+    }
+
+    /**
+     * Does what {@link #keepResident(DeviceBuffer...)} does for a collection.
+     *
+     * @param buffers the buffers, the most important first
+     * @return the set, which keeps them resident until it is closed
+     * @metal {@link #keepResident(DeviceBuffer...)}
+     * @rule {@link #keepResident(DeviceBuffer...)}
+     */
+    public ResidencySet keepResident(Collection<? extends DeviceBuffer> buffers) {
+        return new ResidencySet(ResidencyHandle.of(
+                device, buffers.stream().map(buffer -> buffer.view).toList()));
     }
 
     /**

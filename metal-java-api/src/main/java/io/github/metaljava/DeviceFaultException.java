@@ -10,8 +10,17 @@ import org.jspecify.annotations.Nullable;
  * <p>A {@link Submission} of the work throws it. The bytes that the work was to write are invalid until they are written
  * again: every host read of them throws it too, and later work that reads them fails with it.
  *
- * @metal MTLCommandBuffer error
- * @metal NSError domain code localizedDescription
+ * <p>On an Apple GPU the message names the encoder that Metal blames, and its kernels. With {@linkplain KernelChecks
+ * shader validation} it also has Metal's report of a stray access.
+ *
+ * @metal MTLCommandBuffer error logs
+ * @metal NSError domain code localizedDescription userInfo
+ * @metal MTLCommandBufferDescriptor setErrorOptions:
+ * @metal MTLCommandBufferEncoderInfo label errorState
+ * @metal NSFastEnumeration countByEnumeratingWithState:objects:count:
+ * @metal MTLFunctionLog type function encoderLabel
+ * @metal MTLFunction name
+ * @metal NSObject description
  */
 public final class DeviceFaultException extends MetalException {
     private static final long serialVersionUID = 1;

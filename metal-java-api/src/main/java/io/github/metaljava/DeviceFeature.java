@@ -111,6 +111,10 @@ public final class DeviceFeature {
     public static final DeviceFeature CAPTURE =
             new DeviceFeature("CAPTURE", device -> device.capabilities().macOsMajor() > 0);
 
+    /** {@link Device#keepResident(DeviceBuffer...)} has an effect. That needs Apple silicon and macOS 15, and no virtual machine. */
+    public static final DeviceFeature RESIDENCY_SETS =
+            new DeviceFeature("RESIDENCY_SETS", DeviceDescription::hasResidencySets);
+
     private final String name;
     private final Predicate<DeviceDescription> test;
 

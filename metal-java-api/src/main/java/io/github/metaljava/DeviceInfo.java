@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeviceInfo {
     private final String id;
-    private final DeviceDescription description;
+    final DeviceDescription description;
 
     DeviceInfo(String id, DeviceDescription description) {
         this.id = id;

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * that size with any grid, and refuses another.
  *
  * {@snippet class=snippets.Running region=grids}
+ *
+ * @metal MTLComputePipelineState requiredThreadsPerThreadgroup
  */
 public final class Grid {
     final GridSpec spec;

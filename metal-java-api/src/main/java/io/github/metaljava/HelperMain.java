@@ -10,10 +10,11 @@ final class HelperMain {
 
     private HelperMain() {}
 
-    /** Takes the id of the device. */
+    /** Takes the id of the device and its registry id, as in {@code apple:1@4294968}. */
     static void main(String[] arguments) throws InterruptedException {
         HelperServer.serve(() -> {
-            device = Backends.installed().open(arguments[0]);
+            String[] ids = arguments[0].split("@", 2);
+            device = Backends.installed().openSame(ids[0], ids.length > 1 ? Long.parseLong(ids[1]) : 0);
             return device.context.backend;
         });
     }

@@ -4,10 +4,15 @@ import io.github.metaljava.internal.context.RuleId;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
 
 /**
- * What the CPU device looks for while a kernel runs. A GPU looks for nothing, whichever is chosen. The system property
- * {@code metal.checks} sets the default to {@code none}, {@code bounds}, {@code standard} or {@code thorough}.
+ * What the CPU device looks for while a kernel runs. The system property {@code metal.checks} sets the default to
+ * {@code none}, {@code bounds}, {@code standard} or {@code thorough}.
+ *
+ * <p>A GPU ignores the level of a single library. But {@code -Dmetal.checks=thorough} also switches on Metal's shader
+ * validation for the whole process, if that has made no Metal device yet. An access outside a buffer then gives a
+ * {@link DeviceFaultException} on an Apple GPU too.
  *
  * @see CompileOptions#withChecks
+ * @metal MTLComputePipelineState shaderValidation
  */
 public final class KernelChecks {
     /** Nothing. A kernel that strays outside its memory can then damage or crash the JVM. */

@@ -42,6 +42,7 @@ public final class Metal {
      *
      * @metal function MTLCreateSystemDefaultDevice MTLCopyAllDevices
      * @metal MTLDevice name registryID
+     * @metal function getenv setenv sysctlbyname (to switch on shader validation and logging)
      */
     public static List<DeviceInfo> devices() {
         return Backends.installed().devices();

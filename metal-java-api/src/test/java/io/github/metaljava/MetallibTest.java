@@ -89,7 +89,7 @@ class MetallibTest {
                 List.of(
                         file.functionNames(),
                         file.osMajor(),
-                        file.newestLanguage().toString()));
+                        file.oldestLanguage().toString()));
     }
 
     @Test
@@ -126,7 +126,7 @@ class MetallibTest {
 
     @Test
     void aLanguageVersionThatNeverExistedIsRefused() throws Exception {
-        assertEquals("3.2", read(file(0x8001, 15, 3, 2)).newestLanguage().toString());
+        assertEquals("3.2", read(file(0x8001, 15, 3, 2)).oldestLanguage().toString());
         assertTrue(refusal(file(0x8001, 15, 3, 3)).contains("MSL 3.3, which does not exist"));
     }
 

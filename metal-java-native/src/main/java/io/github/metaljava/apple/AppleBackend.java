@@ -26,7 +26,7 @@ public final class AppleBackend implements Backend {
         Libraries.open();
         return AutoreleasePool.call(() -> {
             MacOs macOs = MacOs.running();
-            try (DeviceList devices = DeviceList.find()) {
+            try (DeviceList devices = DeviceList.find(macOs)) {
                 List<DeviceDescription> descriptions = new ArrayList<>();
                 for (int position = 0; position < devices.size(); position++) {
                     descriptions.add(DeviceProperties.read(devices.get(position).id(), macOs));
@@ -41,7 +41,7 @@ public final class AppleBackend implements Backend {
         Libraries.open();
         return AutoreleasePool.call(() -> {
             MacOs macOs = MacOs.running();
-            try (DeviceList devices = DeviceList.find()) {
+            try (DeviceList devices = DeviceList.find(macOs)) {
                 // An external GPU may have been unplugged since the list was made.
                 if (position >= devices.size()) {
                     throw new BackendFailure(

@@ -7,6 +7,7 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLBuffer_length;
 import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_newBufferWithBytesNoCopy_length_options_deallocator_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_newBufferWithLength_options_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLResource_setLabel_;
+import static io.github.metaljava.apple.bindings.Bindings.madvise;
 
 import io.github.metaljava.apple.bindings.NSRange;
 import io.github.metaljava.apple.objc.AutoreleasePool;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@code MTLBuffer}. */
 final class AppleBuffer implements BackendBuffer {
+    /** {@code MADV_WILLNEED}. */
+    private static final int WILL_NEED = 3;
+
     /** The address of the object, not of its contents. */
     final long idAddress;
 
@@ -40,7 +44,6 @@ final class AppleBuffer implements BackendBuffer {
         this.disposal = disposal;
     }
 
-    /** Metal clears the memory. */
     static AppleBuffer allocate(Owned device, long byteSize, StorageMode storage) throws BackendFailure {
         Owned made =
                 Owned.adopt(MTLDevice_newBufferWithLength_options_(device.id(), byteSize, ResourceOptions.of(storage)));
@@ -106,6 +109,18 @@ final class AppleBuffer implements BackendBuffer {
     @SuppressWarnings("restricted") // The range keeps its size, and gets a shorter life.
     public MemorySegment lend(long offset, long length, Arena arena, Runnable afterClose) {
         return contents.asSlice(offset, length).reinterpret(arena, _ -> afterClose.run());
+    }
+
+    /** Metal clears what the host can see. Of private storage, nothing of the kind is known. */
+    @Override
+    public boolean startsZeroed() {
+        return !Foundation.isNil(contents);
+    }
+
+    /** Page faults bring a file in more than ten times as slowly (pytorch/executorch, pull request 18236). */
+    @Override
+    public void readAhead() {
+        madvise(contents, byteSize, WILL_NEED);
     }
 
     @Override

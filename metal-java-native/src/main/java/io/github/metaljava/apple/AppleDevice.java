@@ -23,6 +23,7 @@ import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** An {@code MTLDevice}. */
@@ -30,11 +31,13 @@ final class AppleDevice implements BackendDevice {
     private final Owned device;
     private final DeviceDescription description;
     private final MacOs macOs;
+    private final AppleCompiler compiler;
 
     AppleDevice(Owned device, DeviceDescription description, MacOs macOs) {
         this.device = device;
         this.description = description;
         this.macOs = macOs;
+        this.compiler = new AppleCompiler(device, macOs, new ShaderValidation(macOs), new KernelLogging(macOs));
     }
 
     @Override
@@ -49,12 +52,12 @@ final class AppleDevice implements BackendDevice {
 
     @Override
     public BackendLibrary compile(CompileRequest request) throws CompileFailure {
-        return AutoreleasePool.call(() -> AppleLibrary.compile(device, request, macOs));
+        return AppleLibrary.compile(compiler, request);
     }
 
     @Override
     public BackendLibrary load(byte[] metallib, CompileRequest.Checks checks) throws CompileFailure {
-        return AutoreleasePool.call(() -> AppleLibrary.load(device, metallib));
+        return AutoreleasePool.call(() -> AppleLibrary.load(compiler, metallib));
     }
 
     @Override
@@ -115,6 +118,11 @@ final class AppleDevice implements BackendDevice {
     @Override
     public BackendFence newFence() throws BackendFailure {
         return AutoreleasePool.call(() -> AppleFence.create(device));
+    }
+
+    @Override
+    public BackendObject keepResident(List<BackendObject> allocations) throws BackendFailure {
+        return AutoreleasePool.call(() -> AppleResidencySet.create(device, allocations, macOs));
     }
 
     @Override

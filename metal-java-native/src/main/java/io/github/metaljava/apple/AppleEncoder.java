@@ -35,7 +35,7 @@ final class AppleEncoder {
     /** Borrowed: the core releases a device after its queues. */
     private final Owned device;
 
-    /** If not, every encoder is serial, and Metal ignores its barriers. */
+    /** If not, every encoder is serial and gets no barrier, on which validation aborts where a GPU has none. */
     private final boolean overlapsDispatches;
 
     private final DispatchCommands dispatches = new DispatchCommands();
@@ -46,6 +46,7 @@ final class AppleEncoder {
 
     private MemorySegment encoder = MemorySegment.NULL;
     private boolean blitting;
+    private boolean named;
 
     AppleEncoder(Owned device, boolean overlapsDispatches) {
         this.device = device;
@@ -55,7 +56,15 @@ final class AppleEncoder {
     /** Leaves no encoder open, whatever is thrown: Metal aborts when it deallocates an open one. */
     void encode(List<Command> commands, MemorySegment commandBuffer) throws BackendFailure {
         try {
+            boolean needLabels = EncoderNames.needLabels(commands);
+            int count = 0;
             for (Command command : commands) {
+                if (needLabels && command instanceof Command.EndEncoding) {
+                    count++;
+                    if (!named) {
+                        label(EncoderNames.defaultLabel(count));
+                    }
+                }
                 encode(command, commandBuffer);
             }
         } finally {
@@ -78,7 +87,8 @@ final class AppleEncoder {
             case Command.EndEncoding _ -> endEncoding();
             case Command.Label(String text)
             when Foundation.isNil(encoder) -> MTLCommandBuffer_setLabel_(commandBuffer, Foundation.toNsString(text));
-            case Command.Label(String text) -> MTLCommandEncoder_setLabel_(encoder, Foundation.toNsString(text));
+            case Command.Label(String text) -> label(text);
+            case Command.Barrier _ when !overlapsDispatches -> {}
             case Command.Barrier _ ->
                 MTLComputeCommandEncoder_memoryBarrierWithScope_(
                         encoder, MTLBarrierScopeBuffers() | MTLBarrierScopeTextures());
@@ -108,6 +118,12 @@ final class AppleEncoder {
         }
         encoder = autoreleased;
         blitting = blit;
+        named = false;
+    }
+
+    private void label(String text) {
+        MTLCommandEncoder_setLabel_(encoder, Foundation.toNsString(text));
+        named = !text.isEmpty();
     }
 
     private void endEncoding() {

@@ -3,6 +3,7 @@ package io.github.metaljava.apple;
 import static io.github.metaljava.apple.Tensors.missing;
 import static io.github.metaljava.apple.Tensors.present;
 import static io.github.metaljava.apple.bindings.Bindings.MPSCommandBuffer_commandBufferWithCommandBuffer_;
+import static io.github.metaljava.apple.bindings.Bindings.MPSGraphCompilationDescriptor_setOptimizationLevel_;
 import static io.github.metaljava.apple.bindings.Bindings.MPSGraphDevice_deviceWithMTLDevice_;
 import static io.github.metaljava.apple.bindings.Bindings.MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_;
 import static io.github.metaljava.apple.bindings.Bindings.MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_;
@@ -10,6 +11,7 @@ import static io.github.metaljava.apple.bindings.Bindings.MPSGraphExecutable_get
 import static io.github.metaljava.apple.bindings.Bindings.MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_;
 import static io.github.metaljava.apple.bindings.Bindings.MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor__since;
 import static io.github.metaljava.apple.bindings.Bindings.MPSGraphExecutable_setOptions_;
+import static io.github.metaljava.apple.bindings.Bindings.MPSGraphOptimizationLevel0;
 import static io.github.metaljava.apple.bindings.Bindings.MPSGraphOptionsNone;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_commit;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandQueue_commandBuffer;
@@ -68,14 +70,27 @@ final class AppleGraph implements BackendGraph {
         }
         Libraries.openGraphs();
         MemorySegment url = present(Foundation.toFileUrl(folder), "a URL of the package");
-        Owned executable = Owned.adopt(MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_(
-                present(Owned.uninitialised("MPSGraphExecutable"), "an executable"), url, MemorySegment.NULL));
+        Owned executable;
+        try (Owned descriptor = compilationDescriptor()) {
+            executable = Owned.adopt(MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_(
+                    present(Owned.uninitialised("MPSGraphExecutable"), "an executable"), url, descriptor.id()));
+        }
         if (executable == null) {
             throw missing("an executable");
         }
         // By default it synchronises a managed result, over whatever the host is writing to the rest of that buffer.
         MPSGraphExecutable_setOptions_(executable.id(), MPSGraphOptionsNone());
         return executable;
+    }
+
+    /** The default level may move work to the Neural Engine, where Metal.jl has seen it hang. */
+    private static Owned compilationDescriptor() throws BackendFailure {
+        Owned descriptor = Owned.newInstance("MPSGraphCompilationDescriptor");
+        if (descriptor == null) {
+            throw missing("a compilation descriptor");
+        }
+        MPSGraphCompilationDescriptor_setOptimizationLevel_(descriptor.id(), MPSGraphOptimizationLevel0());
+        return descriptor;
     }
 
     @Override
@@ -96,8 +111,11 @@ final class AppleGraph implements BackendGraph {
         }
         MemorySegment graphDevice = MPSGraphDevice_deviceWithMTLDevice_(
                 present(Foundation.classNamed("MPSGraphDevice"), "a device"), device.id());
-        MemorySegment types = MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_(
-                executable.id(), present(graphDevice, "a device"), Tensors.types(inputs), MemorySegment.NULL);
+        MemorySegment types;
+        try (Owned descriptor = compilationDescriptor()) {
+            types = MPSGraphExecutable_getOutputTypesWithDevice_inputTypes_compilationDescriptor_(
+                    executable.id(), present(graphDevice, "a device"), Tensors.types(inputs), descriptor.id());
+        }
         List<TensorShape> outputs = new ArrayList<>();
         for (MemorySegment type : Foundation.elements(present(types, "the types of the outputs"))) {
             outputs.add(Tensors.read(type, outputs.size()));
@@ -126,8 +144,8 @@ final class AppleGraph implements BackendGraph {
                         MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_(
                                 executable.id(), last.id(), feeds, results, MemorySegment.NULL);
                 MTLCommandBuffer_commit(last.id());
-                Outcome start = new AppleSubmission(first.share()).finish();
-                Outcome end = new AppleSubmission(last.share()).finish();
+                Outcome start = new AppleSubmission(first.share(), List.of()).finish();
+                Outcome end = new AppleSubmission(last.share(), List.of()).finish();
                 if (Foundation.isNil(encoded)) {
                     return new Outcome.Failed("MPSGraph could not encode the graph, and gave no reason.", null);
                 }

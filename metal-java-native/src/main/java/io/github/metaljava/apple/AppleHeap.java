@@ -127,6 +127,11 @@ final class AppleHeap implements BackendHeap {
     }
 
     @Override
+    public long nativeHandle() {
+        return heap.id().address();
+    }
+
+    @Override
     public void release() {
         heap.close();
     }

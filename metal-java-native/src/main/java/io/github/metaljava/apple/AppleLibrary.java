@@ -9,7 +9,6 @@ import static io.github.metaljava.apple.bindings.Bindings.dispatch_release;
 
 import io.github.metaljava.apple.objc.AutoreleasePool;
 import io.github.metaljava.apple.objc.Foundation;
-import io.github.metaljava.apple.objc.MacOs;
 import io.github.metaljava.apple.objc.NsError;
 import io.github.metaljava.apple.objc.OutParameter;
 import io.github.metaljava.apple.objc.Owned;
@@ -28,37 +27,47 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@code MTLLibrary}. */
 final class AppleLibrary implements BackendLibrary {
-    /** Borrowed: the core releases a device after its libraries. */
-    private final Owned device;
-
+    private final AppleCompiler compiler;
     private final Owned library;
     private final List<String> kernelNames;
     private final String warnings;
 
-    private AppleLibrary(Owned device, Owned library, List<String> kernelNames, String warnings) {
-        this.device = device;
+    private AppleLibrary(AppleCompiler compiler, Owned library, List<String> kernelNames, String warnings) {
+        this.compiler = compiler;
         this.library = library;
         this.kernelNames = kernelNames;
         this.warnings = warnings;
     }
 
-    static AppleLibrary compile(Owned device, CompileRequest request, MacOs macOs) throws CompileFailure {
-        MemorySegment source = Foundation.toNsString(request.source());
+    static AppleLibrary compile(AppleCompiler compiler, CompileRequest request) throws CompileFailure {
+        try {
+            return AppleCompiler.withRetry(() -> compile(compiler, request, request.source()));
+        } catch (CompileFailure e) {
+            String silent =
+                    compiler.logging().withSilentLog(request.source(), e).orElseThrow(() -> e);
+            return AppleCompiler.withRetry(() -> compile(compiler, request, silent));
+        }
+    }
+
+    private static AppleLibrary compile(AppleCompiler compiler, CompileRequest request, String text)
+            throws CompileFailure {
+        MemorySegment source = Foundation.toNsString(text);
         if (Foundation.isNil(source)) {
             throw CompileFailures.missing("a string of the source");
         }
         try (Arena arena = Arena.ofConfined();
-                Owned options = AppleCompileOptions.create(request, macOs)) {
+                Owned options = AppleCompileOptions.create(request, compiler.macOs())) {
+            compiler.logging().configure(options, request);
             OutParameter error = OutParameter.in(arena);
             return of(
-                    device,
+                    compiler,
                     Owned.adopt(MTLDevice_newLibraryWithSource_options_error_(
-                            device.id(), source, options.id(), error.address())),
+                            compiler.device().id(), source, options.id(), error.address())),
                     error);
         }
     }
 
-    static AppleLibrary load(Owned device, byte[] metallib) throws CompileFailure {
+    static AppleLibrary load(AppleCompiler compiler, byte[] metallib) throws CompileFailure {
         try (Arena arena = Arena.ofConfined()) {
             // The library may keep the data, so the data must own a copy of the bytes. With no destructor it does.
             MemorySegment data = dispatch_data_create(
@@ -72,8 +81,9 @@ final class AppleLibrary implements BackendLibrary {
             try {
                 OutParameter error = OutParameter.in(arena);
                 return of(
-                        device,
-                        Owned.adopt(MTLDevice_newLibraryWithData_error_(device.id(), data, error.address())),
+                        compiler,
+                        Owned.adopt(MTLDevice_newLibraryWithData_error_(
+                                compiler.device().id(), data, error.address())),
                         error);
             } finally {
                 dispatch_release(data);
@@ -82,14 +92,15 @@ final class AppleLibrary implements BackendLibrary {
     }
 
     /** Only the result tells success: warnings come as an error beside a good library. */
-    private static AppleLibrary of(Owned device, @Nullable Owned library, OutParameter error) throws CompileFailure {
+    private static AppleLibrary of(AppleCompiler compiler, @Nullable Owned library, OutParameter error)
+            throws CompileFailure {
         if (library == null) {
             throw CompileFailures.of("the library", NsError.read(error.value()));
         }
         try (library) {
             List<String> kernels = kernelsOf(library);
             NsError said = NsError.read(error.value());
-            return new AppleLibrary(device, library.share(), kernels, said == null ? "" : said.description());
+            return new AppleLibrary(compiler, library.share(), kernels, said == null ? "" : said.description());
         }
     }
 
@@ -114,14 +125,14 @@ final class AppleLibrary implements BackendLibrary {
 
     @Override
     public BackendPipeline newPipeline(String kernel, List<ConstantValue> values) throws CompileFailure {
-        return AutoreleasePool.call(() -> {
+        return AppleCompiler.withRetry(() -> {
             try (AppleFunction function = AppleFunction.named(library, kernel)) {
                 if (function.constants().isEmpty()) {
-                    return ApplePipeline.create(device, function);
+                    return ApplePipeline.create(compiler, function);
                 }
                 // Even with no value to set: Metal aborts on a function that has constants and was not specialised.
                 try (AppleFunction specialised = AppleFunction.specialised(library, kernel, values)) {
-                    return ApplePipeline.create(device, specialised);
+                    return ApplePipeline.create(compiler, specialised);
                 }
             }
         });

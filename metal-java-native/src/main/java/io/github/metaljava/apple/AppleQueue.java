@@ -1,7 +1,9 @@
 package io.github.metaljava.apple;
 
+import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferDescriptor_setErrorOptions_;
+import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferErrorOptionEncoderExecutionStatus;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_commit;
-import static io.github.metaljava.apple.bindings.Bindings.MTLCommandQueue_commandBuffer;
+import static io.github.metaljava.apple.bindings.Bindings.MTLCommandQueue_commandBufferWithDescriptor_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandQueue_setLabel_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_newCommandQueue;
 
@@ -18,31 +20,39 @@ import java.util.List;
 final class AppleQueue implements BackendQueue {
     private final AppleEncoder encoder;
     private final Owned queue;
+    /** Makes the error of a command buffer tell which encoder failed. */
+    private final Owned descriptor;
 
-    private AppleQueue(AppleEncoder encoder, Owned queue) {
+    private AppleQueue(AppleEncoder encoder, Owned queue, Owned descriptor) {
         this.encoder = encoder;
         this.queue = queue;
+        this.descriptor = descriptor;
     }
 
     static AppleQueue create(Owned device, boolean overlapsDispatches) throws BackendFailure {
-        Owned queue = Owned.adopt(MTLDevice_newCommandQueue(device.id()));
-        if (queue == null) {
-            throw new BackendFailure("Metal could not make a command queue. Close the queues that are not in use.");
+        try (Owned queue = Owned.adopt(MTLDevice_newCommandQueue(device.id()));
+                Owned descriptor = Owned.newInstance("MTLCommandBufferDescriptor")) {
+            if (queue == null || descriptor == null) {
+                throw new BackendFailure("Metal could not make a command queue. Close the queues that are not in use.");
+            }
+            MTLCommandBufferDescriptor_setErrorOptions_(
+                    descriptor.id(), MTLCommandBufferErrorOptionEncoderExecutionStatus());
+            return new AppleQueue(new AppleEncoder(device, overlapsDispatches), queue.share(), descriptor.share());
         }
-        return new AppleQueue(new AppleEncoder(device, overlapsDispatches), queue);
     }
 
     /** A command buffer that is not committed dies with the pool, which gives its slot back to the queue. */
     @Override
     public BackendSubmission submit(List<Command> commands) throws BackendFailure {
         return AutoreleasePool.call(() -> {
-            try (Owned commandBuffer = Owned.retain(MTLCommandQueue_commandBuffer(queue.id()))) {
+            try (Owned commandBuffer =
+                    Owned.retain(MTLCommandQueue_commandBufferWithDescriptor_(queue.id(), descriptor.id()))) {
                 if (commandBuffer == null) {
                     throw new BackendFailure("Metal could not make a command buffer, so nothing was submitted.");
                 }
                 encoder.encode(commands, commandBuffer.id());
                 MTLCommandBuffer_commit(commandBuffer.id());
-                return new AppleSubmission(commandBuffer.share());
+                return new AppleSubmission(commandBuffer.share(), commands);
             }
         });
     }
@@ -55,5 +65,6 @@ final class AppleQueue implements BackendQueue {
     @Override
     public void release() {
         queue.close();
+        descriptor.close();
     }
 }

@@ -9,11 +9,13 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_statu
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_waitUntilCompleted;
 
 import io.github.metaljava.apple.objc.AutoreleasePool;
-import io.github.metaljava.apple.objc.NsError;
 import io.github.metaljava.apple.objc.Owned;
 import io.github.metaljava.internal.spi.BackendSubmission;
+import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
 
 /** A committed {@code MTLCommandBuffer}. */
 final class AppleSubmission implements BackendSubmission {
@@ -21,8 +23,11 @@ final class AppleSubmission implements BackendSubmission {
     private static final long SPIN_NANOS = 200_000;
 
     private final Owned commandBuffer;
+    private final List<Command> commands;
 
-    AppleSubmission(Owned commandBuffer) {
+    /** Takes the commands that were encoded, of which there are none if MPSGraph did the encoding. */
+    AppleSubmission(Owned commandBuffer, List<Command> commands) {
+        this.commands = commands;
         this.commandBuffer = commandBuffer;
     }
 
@@ -50,9 +55,14 @@ final class AppleSubmission implements BackendSubmission {
     }
 
     /** The wait returns normally after a failure too. */
-    private static Outcome outcome(MemorySegment id) {
+    private Outcome outcome(MemorySegment id) {
+        Optional<Outcome.Failed> found =
+                commands.isEmpty() ? Optional.empty() : ShaderValidation.findings(id, commands);
+        if (found.isPresent()) {
+            return found.get();
+        }
         if (MTLCommandBuffer_status(id) != MTLCommandBufferStatusCompleted()) {
-            return new Outcome.Failed(GpuFaults.explain(NsError.read(MTLCommandBuffer_error(id))), null);
+            return GpuFaults.of(MTLCommandBuffer_error(id), commands);
         }
         double start = MTLCommandBuffer_GPUStartTime(id);
         double end = MTLCommandBuffer_GPUEndTime(id);

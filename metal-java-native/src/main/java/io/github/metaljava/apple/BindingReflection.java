@@ -47,7 +47,9 @@ final class BindingReflection {
             boolean used = isUsed(binding);
             // What is no parameter is listed too. Of that, the host binds only the program-scope buffers, textures and
             // samplers of MSL 3.2, and never the kernel's own threadgroup variables.
-            if (isKnown(index) && (isParameter(binding) || (used && kind != Kind.THREADGROUP))) {
+            if (isKnown(index)
+                    && !isMetalsOwn(binding)
+                    && (isParameter(binding) || (used && kind != Kind.THREADGROUP))) {
                 bindings.add(describe(binding, kind, (int) index, used));
             }
         }
@@ -63,6 +65,16 @@ final class BindingReflection {
                         && Foundation.isYes(MTLBinding_isUsed(binding)))
                 || (Foundation.responds(binding, MTLArgument_isActive$address())
                         && Foundation.isYes(MTLArgument_isActive(binding)));
+    }
+
+    /**
+     * Metal can append {@code __resource_tracking_impl_trace_buffer} as a used parameter, with an array length of 0. The
+     * reserved name is asked for too, since nothing promises that every real parameter has a length.
+     */
+    private static boolean isMetalsOwn(MemorySegment binding) {
+        return Foundation.text(MTLBinding_name(binding)).startsWith("__")
+                && Foundation.responds(binding, MTLArgument_arrayLength$address())
+                && MTLArgument_arrayLength(binding) == 0;
     }
 
     /** A plain {@code MTLArgument} lacks this message, and is always a parameter. */

@@ -46,7 +46,8 @@ final class DeviceCapabilities {
                 case DEVICE_ADDRESSES ->
                     (virtual && isApple(families))
                             ? macOs.major() >= 15
-                            : MTLDevice_argumentBuffersSupport(device) >= MTLArgumentBuffersTier2();
+                            : families.contains(GpuFamily.METAL3)
+                                    && MTLDevice_argumentBuffersSupport(device) >= MTLArgumentBuffersTier2();
                 // To ask is to load a large framework, so it waits for the first product unless there is doubt.
                 case MATRIX_MULTIPLICATION -> !virtual || multiplies(device);
             };

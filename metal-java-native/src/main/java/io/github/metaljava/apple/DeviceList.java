@@ -5,6 +5,7 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLCreateSystemDefault
 import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_registryID;
 
 import io.github.metaljava.apple.objc.Foundation;
+import io.github.metaljava.apple.objc.MacOs;
 import io.github.metaljava.apple.objc.Owned;
 import io.github.metaljava.internal.spi.BackendFailure;
 import java.lang.foreign.MemorySegment;
@@ -19,7 +20,9 @@ final class DeviceList implements AutoCloseable {
     private DeviceList() {}
 
     /** Asks both ways: a process started from a shell may have no default device, and a sandboxed one no list. */
-    static DeviceList find() throws BackendFailure {
+    static DeviceList find(MacOs macOs) throws BackendFailure {
+        ShaderValidation.prepareEnvironment();
+        KernelLogging.prepareEnvironment(macOs);
         DeviceList list = new DeviceList();
         try (Owned preferred = Owned.adopt(MTLCreateSystemDefaultDevice());
                 Owned all = Owned.adopt(MTLCopyAllDevices())) {

@@ -5,6 +5,7 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_maxThreadgro
 import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_maxThreadsPerThreadgroup;
 import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_name;
 import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_recommendedMaxWorkingSetSize;
+import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_registryID;
 import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_supportsFamily_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyApple10;
 import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyApple4;
@@ -14,10 +15,11 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyApple7;
 import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyApple8;
 import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyApple9;
 import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyCommon3;
+import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyMac1;
 import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyMac2;
 import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyMetal3;
+import static io.github.metaljava.apple.bindings.Bindings.MTLGPUFamilyMetal4;
 
-import io.github.metaljava.apple.bindings.MTLSize;
 import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.MacOs;
 import io.github.metaljava.internal.spi.DeviceDescription;
@@ -50,8 +52,9 @@ final class DeviceProperties {
                 maxGroupSize(device),
                 Math.toIntExact(MTLDevice_maxThreadgroupMemoryLength(device)),
                 workingSetBytes > 0 ? workingSetBytes : maxBufferBytes,
-                LanguageVersions.newest(macOs),
-                DeviceCapabilities.read(device, name, families, macOs));
+                LanguageVersions.newest(macOs, families),
+                DeviceCapabilities.read(device, name, families, macOs),
+                MTLDevice_registryID(device));
     }
 
     static long code(GpuFamily family) {
@@ -63,19 +66,17 @@ final class DeviceProperties {
             case APPLE8 -> MTLGPUFamilyApple8();
             case APPLE9 -> MTLGPUFamilyApple9();
             case APPLE10 -> MTLGPUFamilyApple10();
+            case MAC1 -> MTLGPUFamilyMac1();
             case MAC2 -> MTLGPUFamilyMac2();
             case COMMON3 -> MTLGPUFamilyCommon3();
             case METAL3 -> MTLGPUFamilyMetal3();
+            case METAL4 -> MTLGPUFamilyMetal4();
         };
     }
 
     private static DeviceDescription.GroupSize maxGroupSize(MemorySegment device) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment size = MTLDevice_maxThreadsPerThreadgroup(arena, device);
-            return new DeviceDescription.GroupSize(
-                    Math.toIntExact(MTLSize.width(size)),
-                    Math.toIntExact(MTLSize.height(size)),
-                    Math.toIntExact(MTLSize.depth(size)));
+            return Structs.groupSize(MTLDevice_maxThreadsPerThreadgroup(arena, device));
         }
     }
 }

@@ -1,5 +1,8 @@
 package io.github.metaljava.apple;
 
+import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferEncoderInfo_errorState;
+import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferEncoderInfo_errorState$address;
+import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferEncoderInfo_label;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferErrorAccessRevoked;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferErrorDeviceRemoved;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferErrorInternal;
@@ -10,9 +13,18 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferErrorO
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferErrorPageFault;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferErrorStackOverflow;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferErrorTimeout;
+import static io.github.metaljava.apple.bindings.Bindings.MTLCommandEncoderErrorStateFaulted;
+import static io.github.metaljava.apple.bindings.Bindings.NSArray_objectAtIndex_$address;
+import static io.github.metaljava.apple.bindings.Bindings.NSError_userInfo;
 
+import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.NsError;
+import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.spi.Outcome;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Explains each {@code MTLCommandBufferError} to the user. */
@@ -28,7 +40,7 @@ final class GpuFaults {
                     + " shorter submissions.",
             MTLCommandBufferErrorPageFault(),
             "A kernel accessed memory outside its buffers. Check its indices against the grid and the buffers' sizes;"
-                    + " MTL_SHADER_VALIDATION=1 in the environment makes Metal name the access.",
+                    + " -Dmetal.checks=thorough makes Metal name the access.",
             MTLCommandBufferErrorAccessRevoked(),
             "macOS ignores this process's GPU work because earlier work failed or hung. Fix the first failure, and"
                     + " restart the process.",
@@ -47,6 +59,35 @@ final class GpuFaults {
             "A kernel overflowed its stack. Use less recursion or smaller local arrays.");
 
     private GpuFaults() {}
+
+    /** Takes the command buffer's error, which may be nil. */
+    static Outcome.Failed of(MemorySegment error, List<Command> commands) {
+        String reason = explain(NsError.read(error));
+        if (Foundation.isNil(error) || commands.isEmpty()) {
+            return new Outcome.Failed(reason, null);
+        }
+        Optional<String> label = labelOfFaultedEncoder(error);
+        if (label.isEmpty()) {
+            return new Outcome.Failed(reason + " Metal blames none of its encoders.", null);
+        }
+        Optional<EncoderNames.Encoder> encoder = new EncoderNames(commands).named(label.get());
+        List<String> kernels = encoder.map(EncoderNames.Encoder::kernels).orElse(List.of());
+        return new Outcome.Failed(
+                reason + " Metal blames "
+                        + encoder.map(Object::toString).orElse("an encoder of Metal Performance Shaders") + ".",
+                kernels.size() == 1 ? kernels.getFirst() : null);
+    }
+
+    /** The list is found by its shape, because its key is a variable of the framework whose text no header gives. */
+    private static Optional<String> labelOfFaultedEncoder(MemorySegment error) {
+        return Foundation.values(NSError_userInfo(error)).stream()
+                .filter(value -> Foundation.responds(value, NSArray_objectAtIndex_$address()))
+                .flatMap(array -> Foundation.elements(array).stream())
+                .filter(info -> Foundation.responds(info, MTLCommandBufferEncoderInfo_errorState$address())
+                        && MTLCommandBufferEncoderInfo_errorState(info) == MTLCommandEncoderErrorStateFaulted())
+                .findFirst()
+                .map(info -> Foundation.text(MTLCommandBufferEncoderInfo_label(info)));
+    }
 
     /** Adds Metal's own words, which tell apart the many causes that share the internal error's code. */
     static String explain(@Nullable NsError error) {

@@ -9,20 +9,26 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLLanguageVersion3_0;
 import static io.github.metaljava.apple.bindings.Bindings.MTLLanguageVersion3_1;
 import static io.github.metaljava.apple.bindings.Bindings.MTLLanguageVersion3_2;
 import static io.github.metaljava.apple.bindings.Bindings.MTLLanguageVersion4_0;
+import static io.github.metaljava.apple.bindings.Bindings.MTLLanguageVersion4_1;
 
 import io.github.metaljava.apple.objc.MacOs;
 import io.github.metaljava.internal.msl.MslVersion;
+import io.github.metaljava.internal.spi.GpuFamily;
+import java.util.Set;
 
-/** {@code MTLLanguageVersion}. Metal has no query for the versions that it accepts: they follow the system's. */
+/** {@code MTLLanguageVersion}. Metal has no query for the versions that it accepts: they follow the system and the GPU. */
 final class LanguageVersions {
     private LanguageVersions() {}
 
-    static MslVersion newest(MacOs macOs) {
+    static MslVersion newest(MacOs macOs, Set<GpuFamily> families) {
         return switch (macOs.major()) {
             case 13 -> new MslVersion(3, 0);
             case 14 -> new MslVersion(3, 1);
             case 15 -> new MslVersion(3, 2);
-            default -> new MslVersion(4, 0);
+            default ->
+                families.contains(GpuFamily.METAL4)
+                        ? new MslVersion(4, macOs.major() >= 27 ? 1 : 0)
+                        : new MslVersion(3, 2);
         };
     }
 
@@ -37,6 +43,7 @@ final class LanguageVersions {
             case "3.1" -> MTLLanguageVersion3_1();
             case "3.2" -> MTLLanguageVersion3_2();
             case "4.0" -> MTLLanguageVersion4_0();
+            case "4.1" -> MTLLanguageVersion4_1();
             default -> throw new IllegalArgumentException("There is no MSL " + version);
         };
     }

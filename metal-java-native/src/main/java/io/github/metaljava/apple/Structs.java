@@ -3,9 +3,10 @@ package io.github.metaljava.apple;
 import io.github.metaljava.apple.bindings.MTLOrigin;
 import io.github.metaljava.apple.bindings.MTLSize;
 import io.github.metaljava.apple.bindings.NSRange;
+import io.github.metaljava.internal.spi.DeviceDescription.GroupSize;
 import java.lang.foreign.MemorySegment;
 
-/** Fills the structs that messages take by value. Metal gets a copy, so one piece of memory serves many calls. */
+/** Reads and fills the structs that messages take by value. Metal gets a copy, so one piece of memory serves many calls. */
 final class Structs {
     private Structs() {}
 
@@ -14,6 +15,13 @@ final class Structs {
         MTLSize.height(size, height);
         MTLSize.depth(size, depth);
         return size;
+    }
+
+    static GroupSize groupSize(MemorySegment size) {
+        return new GroupSize(
+                Math.toIntExact(MTLSize.width(size)),
+                Math.toIntExact(MTLSize.height(size)),
+                Math.toIntExact(MTLSize.depth(size)));
     }
 
     static MemorySegment origin(MemorySegment origin, long x, long y, long z) {

@@ -74,7 +74,7 @@ class EnumMappingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {13, 14, 15, 26})
+    @ValueSource(ints = {13, 14, 15, 26, 27})
     void eachSystemOffersTheLanguagesThatItHas(int major) {
         TreeMap<MslVersion, Long> available = new TreeMap<>();
         for (Map<String, String> row : AbiTables.constantsOf("MTLLanguageVersion")) {
@@ -86,7 +86,7 @@ class EnumMappingTest {
                         Long.valueOf(row.get("value")));
             }
         }
-        assertEquals(available.lastKey(), LanguageVersions.newest(new MacOs(major, 0)));
+        assertEquals(available.lastKey(), LanguageVersions.newest(new MacOs(major, 0), Set.of(GpuFamily.METAL4)));
         available
                 .tailMap(new MslVersion(2, 0))
                 .forEach((version, code) -> assertEquals(code, LanguageVersions.code(version)));

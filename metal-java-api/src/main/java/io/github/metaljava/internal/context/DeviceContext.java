@@ -26,12 +26,17 @@ public final class DeviceContext {
     /** Handles on one physical device compete for the same memory. */
     private static final Map<DeviceDescription, MemoryPressure> PRESSURE = new ConcurrentHashMap<>();
 
+    private static final Map<DeviceDescription, AtomicLong> RESIDENT = new ConcurrentHashMap<>();
+
     public final BackendDevice backend;
     public final DeviceDescription description;
     public final DeviceInfo info;
     public final Validator validator;
     public final ResourceRegistry registry;
     public final MemoryPressure pressure;
+    /** What the residency sets of all handles on this physical device hold. */
+    public final AtomicLong residentBytes;
+
     public final AtomicLong allocatedBytes = new AtomicLong();
     public final HelperPool helpers;
     public final @Nullable ReproducerFolder reproducers = ReproducerFolder.fromSystemProperties();
@@ -57,7 +62,7 @@ public final class DeviceContext {
         T run() throws CompileFailure;
     }
 
-    /** Takes the main class of the helper process, which opens the same device. */
+    /** Takes the main class of the helper process, which opens the same device by its id and its registry id. */
     public DeviceContext(
             BackendDevice backend, DeviceInfo info, DeviceLimits limits, Validator validator, Class<?> helperMain) {
         this.backend = backend;
@@ -71,7 +76,12 @@ public final class DeviceContext {
                         : ResourceRegistry.Leaks.FREE);
         this.pressure = PRESSURE.computeIfAbsent(
                 description, device -> new MemoryPressure(device.workingSetBytes(), ResourceRegistry::closeForgotten));
-        this.helpers = new HelperPool(helperMain, info.id(), backend, Daemons.named("metal-java helper output"));
+        this.residentBytes = RESIDENT.computeIfAbsent(description, _ -> new AtomicLong());
+        this.helpers = new HelperPool(
+                helperMain,
+                info.id() + "@" + description.registryId(),
+                backend,
+                Daemons.named("metal-java helper output"));
         registry.closeWithRoot(registry.root().newChild(helpers::close));
         this.limits = limits;
         this.blitAlignment = info.supports(DeviceFeature.UNALIGNED_BLITS) ? 1 : 4;

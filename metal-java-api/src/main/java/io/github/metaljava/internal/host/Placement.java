@@ -47,6 +47,7 @@ public record Placement(
         return new Resource.Location(
                 device.context,
                 heap == null ? device.context.registry.root() : heap.owner,
+                heap == null ? null : heap.backend,
                 heap != null && heap.isPlacement ? heap.hazards : new Hazards(),
                 Math.max(0, offset));
     }
@@ -88,7 +89,7 @@ public record Placement(
                             : heap.backend.newBuffer(padded, offset));
             Allocation allocation = new Allocation(location(), backend, storage, byteSize, false, refund(byteSize));
             BufferView view = BufferView.owning(device, allocation, element, 0, count);
-            if (heap != null && offset == BackendHeap.AUTOMATIC) {
+            if (heap == null ? !backend.startsZeroed() : offset == BackendHeap.AUTOMATIC) {
                 zero(view, padded);
             }
             return view;
@@ -97,7 +98,7 @@ public record Placement(
         }
     }
 
-    /** A heap hands out memory as its last user left it. */
+    /** A heap hands out memory as its last user left it, and private storage may too. */
     private static void zero(BufferView view, long padded) {
         try {
             if (view.allocation.storage == StorageMode.SHARED) {

@@ -69,6 +69,7 @@ public final class WrappedMemory {
             }
             BufferView view = adopt(device, backend, lead, byteSize, true);
             view.allocation.mapping = new MappedFile.Mapping(file, offset + byteSize);
+            backend.readAhead();
             return view;
         } finally {
             if (!wrapped) {

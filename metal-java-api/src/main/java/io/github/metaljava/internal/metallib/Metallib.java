@@ -54,7 +54,6 @@ public final class Metallib {
     private final List<Entry> functions = new ArrayList<>();
     private final Map<Section, byte[]> digests = new HashMap<>();
     private long digestedBytes;
-    private MslVersion newestLanguage = new MslVersion(1, 0);
 
     private Metallib(byte[] bytes) {
         this.bytes = bytes;
@@ -198,7 +197,6 @@ public final class Metallib {
             throw MalformedMetallibException.damaged(
                     "'" + name + "' claims MSL " + language + ", which does not exist");
         }
-        newestLanguage = language.compareTo(newestLanguage) > 0 ? language : newestLanguage;
         ByteBuffer code = slice(data, bitcode.offset() + offset, size).asReadOnlyBuffer();
         functions.add(new Entry(name, Byte.toUnsignedInt(required(tags, "TYPE").get(0)), language, code));
     }
@@ -258,8 +256,12 @@ public final class Metallib {
         return data.getChar(12);
     }
 
-    public MslVersion newestLanguage() {
-        return newestLanguage;
+    /** Returns the least that a system needs to use any function. Metal judges the others when their pipelines are made. */
+    public MslVersion oldestLanguage() {
+        return functions.stream()
+                .map(Entry::language)
+                .min(MslVersion::compareTo)
+                .orElse(new MslVersion(1, 0));
     }
 
     public List<Entry> functions() {

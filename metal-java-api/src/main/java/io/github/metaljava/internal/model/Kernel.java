@@ -79,11 +79,17 @@ public final class Kernel {
 
     /** Apple GPUs ask for 4 bytes. For Intel's and AMD's, sources give 32 or 256, and reflection may tell which. */
     private static long constantAlignment(Set<GpuFamily> families) {
-        return families.contains(GpuFamily.MAC2) && !families.contains(GpuFamily.APPLE4) ? 32 : 4;
+        boolean isMac = families.contains(GpuFamily.MAC1) || families.contains(GpuFamily.MAC2);
+        return isMac && !families.contains(GpuFamily.APPLE4) ? 32 : 4;
     }
 
     private Slot[] select(Predicate<Slot> test) {
         return Arrays.stream(slots).filter(test).toArray(Slot[]::new);
+    }
+
+    /** Returns what to add to the message of a limit that this kernel breaks, which is usually nothing. */
+    public String noteOnLimits() {
+        return backend.instrumentationNote().map(note -> " " + note).orElse("");
     }
 
     public List<String> parameterNames() {

@@ -121,11 +121,12 @@ public final class GridRules {
         } else if (threads > kernel.maxThreadsPerGroup) {
             kernel.context.validator.refuse(
                     RuleId.THREADGROUP_OVER_PIPELINE_LIMIT,
-                    "%s, but its pipeline allows %s on %s. Keep groupSize within pipeline.maxThreadsPerGroup()."
+                    "%s, but its pipeline allows %s on %s. Keep groupSize within pipeline.maxThreadsPerGroup().%s"
                             .formatted(
                                     describeGroup(kernel, grid, threads),
                                     kernel.maxThreadsPerGroup,
-                                    kernel.context.name()));
+                                    kernel.context.name(),
+                                    kernel.noteOnLimits()));
         }
     }
 

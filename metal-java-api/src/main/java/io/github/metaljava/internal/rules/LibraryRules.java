@@ -44,13 +44,13 @@ public final class LibraryRules {
         }
         MslVersion newest = context.description.newestLanguage();
         boolean languageTooNew =
-                running <= NEWEST_KNOWN_MACOS && file.newestLanguage().compareTo(newest) > 0;
+                running <= NEWEST_KNOWN_MACOS && file.oldestLanguage().compareTo(newest) > 0;
         if (file.osMajor() > running || languageTooNew) {
             context.validator.refuse(
                     RuleId.LANGUAGE_VERSION_TOO_NEW,
                     ("%s was built for macOS %s with MSL %s, but this is macOS %s with MSL %s. Build it with"
                                     + " -mmacosx-version-min=%4$s.0, or compile the source here.")
-                            .formatted(name, file.osMajor(), file.newestLanguage(), running, newest));
+                            .formatted(name, file.osMajor(), file.oldestLanguage(), running, newest));
         }
     }
 }

@@ -107,6 +107,7 @@ public final class ThreadgroupRules {
         return message.append(Character.toUpperCase(fix.charAt(0)))
                 .append(fix.substring(1))
                 .append('.')
+                .append(kernel.staticThreadgroupBytes > 0 ? kernel.noteOnLimits() : "")
                 .toString();
     }
 }

@@ -2,12 +2,15 @@ package io.github.metaljava.internal.schedule;
 
 import io.github.metaljava.internal.context.DeviceContext;
 import io.github.metaljava.internal.lifetime.Owner;
+import io.github.metaljava.internal.spi.BackendHeap;
 import io.github.metaljava.internal.spi.BackendObject;
+import org.jspecify.annotations.Nullable;
 
 /** Memory that work reads and writes: a buffer's or a texture's. */
 public abstract class Resource {
     public final DeviceContext context;
     public final Owner owner;
+    public final @Nullable BackendHeap heap;
     public final Hazards hazards;
 
     /** Where this starts among the bytes that the hazards cover. It is 0 outside a placement heap. */
@@ -20,12 +23,15 @@ public abstract class Resource {
      * Where a new resource lies.
      *
      * @param parent the device or the heap, which must outlive it
+     * @param heap that heap, if any
      */
-    public record Location(DeviceContext context, Owner parent, Hazards hazards, long base) {}
+    public record Location(
+            DeviceContext context, Owner parent, @Nullable BackendHeap heap, Hazards hazards, long base) {}
 
     /** Takes over a backend's object, which counts as allocated until it is freed. */
     protected Resource(Location location, BackendObject backend, long byteSize, long footprint, Runnable afterFree) {
         this.context = location.context();
+        this.heap = location.heap();
         this.hazards = location.hazards();
         this.base = location.base();
         this.footprint = footprint;

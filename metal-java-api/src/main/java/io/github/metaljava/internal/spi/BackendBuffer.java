@@ -24,6 +24,14 @@ public interface BackendBuffer extends BackendObject {
         return false;
     }
 
+    /** Returns whether {@link BackendDevice#newBuffer} has cleared the memory. If not, the core fills it. */
+    default boolean startsZeroed() {
+        return true;
+    }
+
+    /** Hints that all of a mapped file's pages will be needed soon. */
+    default void readAhead() {}
+
     /** Tells a managed buffer that the host has written a range, which is not empty. */
     void didModify(long offset, long length);
 

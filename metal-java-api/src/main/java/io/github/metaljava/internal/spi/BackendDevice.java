@@ -1,6 +1,7 @@
 package io.github.metaljava.internal.spi;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** An open device. What its {@link Capabilities} do not promise is never asked for, and is refused by default. */
@@ -19,7 +20,7 @@ public interface BackendDevice extends BackendObject {
     BackendLibrary compile(CompileRequest request) throws CompileFailure;
 
     /**
-     * Allocates zero-filled memory, aligned to at least 256 bytes.
+     * Allocates memory that is aligned to at least 256 bytes.
      *
      * @param byteSize from 1 to the device's limit
      * @throws BackendFailure if there is not enough memory
@@ -67,6 +68,15 @@ public interface BackendDevice extends BackendObject {
 
     default BackendFence newFence() throws BackendFailure {
         throw lacks("fences");
+    }
+
+    /**
+     * Keeps memory resident until the result is released.
+     *
+     * @param allocations distinct heaps, and buffers that lie in none, at least one in all. They outlive the result
+     */
+    default BackendObject keepResident(List<BackendObject> allocations) throws BackendFailure {
+        throw lacks("residency sets");
     }
 
     /**

@@ -8,7 +8,7 @@ public interface BackendObject extends Command.Ref {
     /** Names the object in captures and in Metal's own messages, where there are such things. */
     default void setLabel(String label) {}
 
-    /** Returns the Objective-C object behind a device, buffer or texture, or 0 if there is none. */
+    /** Returns the Objective-C object behind a device, buffer, texture or heap, or 0 if there is none. */
     default long nativeHandle() {
         return 0;
     }

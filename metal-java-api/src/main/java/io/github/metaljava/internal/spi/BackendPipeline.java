@@ -16,6 +16,11 @@ public interface BackendPipeline extends BackendObject {
         return Optional.empty();
     }
 
+    /** Returns a note for the message of a limit that this pipeline breaks, if instrumentation has tightened its limits. */
+    default Optional<String> instrumentationNote() {
+        return Optional.empty();
+    }
+
     int simdWidth();
 
     /** Returns the size of the threadgroup variables that the kernel declares itself. */

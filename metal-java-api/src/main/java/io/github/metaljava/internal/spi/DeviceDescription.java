@@ -9,6 +9,7 @@ import java.util.Set;
  * @param maxGroupSize the most threads along each side of a threadgroup; the width also limits their product
  * @param workingSetBytes how much memory the device can use without slowing the machine
  * @param newestLanguage the newest MSL that the compiler accepts
+ * @param registryId what tells this GPU from the others in every process, or 0 if devices keep their order
  */
 public record DeviceDescription(
         String name,
@@ -18,9 +19,37 @@ public record DeviceDescription(
         int maxThreadgroupMemoryBytes,
         long workingSetBytes,
         MslVersion newestLanguage,
-        Capabilities capabilities) {
+        Capabilities capabilities,
+        long registryId) {
     public DeviceDescription {
         families = Set.copyOf(families);
+    }
+
+    /** Describes a device that needs no registry id. */
+    public DeviceDescription(
+            String name,
+            Set<GpuFamily> families,
+            long maxBufferBytes,
+            GroupSize maxGroupSize,
+            int maxThreadgroupMemoryBytes,
+            long workingSetBytes,
+            MslVersion newestLanguage,
+            Capabilities capabilities) {
+        this(
+                name,
+                families,
+                maxBufferBytes,
+                maxGroupSize,
+                maxThreadgroupMemoryBytes,
+                workingSetBytes,
+                newestLanguage,
+                capabilities,
+                0);
+    }
+
+    /** Returns whether this is Apple silicon outside a virtual machine, on macOS 15 or later. */
+    public boolean hasResidencySets() {
+        return families.contains(GpuFamily.APPLE7) && capabilities.macOsMajor() >= 15;
     }
 
     /** The sides of a threadgroup. */

@@ -9,7 +9,9 @@ public enum GpuFamily {
     APPLE8,
     APPLE9,
     APPLE10,
+    MAC1,
     MAC2,
     COMMON3,
-    METAL3
+    METAL3,
+    METAL4
 }

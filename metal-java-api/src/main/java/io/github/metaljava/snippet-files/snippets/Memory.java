@@ -9,6 +9,7 @@ import io.github.metaljava.Heap;
 import io.github.metaljava.HostAccess;
 import io.github.metaljava.MslType;
 import io.github.metaljava.PixelFormat;
+import io.github.metaljava.ResidencySet;
 import io.github.metaljava.Storage;
 import io.github.metaljava.Texture;
 import io.github.metaljava.TextureDescriptor;
@@ -63,6 +64,17 @@ public final class Memory {
                 DeviceBuffer.OfFloat scratch = heap.allocator().newFloats(x.count())) {
             saxpy.run(Grid.threads(x.count()), x, scratch, 2f);
             saxpy.run(Grid.threads(x.count()), scratch, y, 3f);
+        }
+        // @end
+    }
+
+    public static void residency(
+            Device device, ComputePipeline saxpy, DeviceBuffer weights, List<DeviceBuffer> requests) {
+        // @start region=residency
+        try (ResidencySet _ = device.keepResident(weights)) {
+            for (DeviceBuffer request : requests) {
+                saxpy.run(Grid.threads(request.count()), weights, request, 2f);
+            }
         }
         // @end
     }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -17,6 +18,9 @@ import java.util.stream.Collectors;
 public final class RuntimeComparison {
     /** A capture proxy may hold a validation proxy, which holds the driver's object. */
     private static final int MAX_PROXIES = 8;
+
+    /** Only work that goes wrong gives such an object. */
+    private static final Set<String> MADE_BY_FAULTS = Set.of("MTLFunctionLog", "MTLCommandBufferEncoderInfo");
 
     private final Introspection runtime = new Introspection();
     private final Map<String, List<MemorySegment>> descendants = new HashMap<>();
@@ -58,7 +62,7 @@ public final class RuntimeComparison {
                 ? "The runtime has no class or protocol " + owner
                 : owner + " has no such method";
         // A protocol is registered only once a class that adopts it is loaded, and that may be a driver's.
-        return SampleObjects.cover(declaration)
+        return SampleObjects.cover(declaration) || (isNil(protocol) && MADE_BY_FAULTS.contains(owner))
                 ? Finding.undecided(absence + ", so only a live object can tell.")
                 : Finding.contradicted(absence + ".");
     }

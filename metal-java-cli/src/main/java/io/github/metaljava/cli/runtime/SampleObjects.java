@@ -36,6 +36,7 @@ public final class SampleObjects implements AutoCloseable {
             entry("MTLBuffer", s -> UnsafeInterop.nativeHandle(s.reachable(s.device.newBytes(16)))),
             entry("MTLResource", SampleObjects::texture),
             entry("MTLHeap", SampleObjects::heap),
+            entry("MTLResidencySet", SampleObjects::residencySet),
             entry("MTLFence", s -> s.own(Bindings.MTLDevice_newFence(s.of("MTLDevice")))),
             entry("MTLCommandQueue", s -> s.own(Bindings.MTLDevice_newCommandQueue(s.of("MTLDevice")))),
             entry("MTLCommandBuffer", s -> Bindings.MTLCommandQueue_commandBuffer(s.of("MTLCommandQueue"))),
@@ -56,9 +57,11 @@ public final class SampleObjects implements AutoCloseable {
             entry("MTLStructMember", s -> first(Bindings.MTLStructType_members(s.of("MTLStructType")))),
             entry("MTLArrayType", s -> Bindings.MTLStructMember_arrayType(s.of("MTLStructMember"))),
             instance("MTLCaptureDescriptor"),
+            instance("MTLCommandBufferDescriptor"),
             instance("MTLCompileOptions"),
             instance("MTLFunctionConstantValues"),
             instance("MTLHeapDescriptor"),
+            instance("MTLResidencySetDescriptor"),
             instance("MTLSamplerDescriptor"),
             instance("MTLTextureDescriptor"));
 
@@ -87,6 +90,9 @@ public final class SampleObjects implements AutoCloseable {
         String symbol = message.symbol();
         if (symbol.matches("MTLHeap_.*|MTLDevice_(heap|newHeap).*|MTLResource_makeAliasable")) {
             return missing(DeviceFeature.HEAPS);
+        }
+        if (symbol.contains("ResidencySet")) {
+            return missing(DeviceFeature.RESIDENCY_SETS);
         }
         if (symbol.contains("NoCopy")) {
             return missing(DeviceFeature.NO_COPY_BUFFERS);
@@ -154,6 +160,11 @@ public final class SampleObjects implements AutoCloseable {
         Bindings.MTLHeapDescriptor_setResourceOptions_(descriptor, Bindings.MTLResourceStorageModePrivate());
         Bindings.MTLHeapDescriptor_setSize_(descriptor, 1 << 16);
         return own(Bindings.MTLDevice_newHeapWithDescriptor_(of("MTLDevice"), descriptor));
+    }
+
+    private MemorySegment residencySet() {
+        return own(Bindings.MTLDevice_newResidencySetWithDescriptor_error_(
+                of("MTLDevice"), of("MTLResidencySetDescriptor"), error.address()));
     }
 
     /** Ends it at once, since Metal aborts when an open encoder is released. */

@@ -29,6 +29,10 @@ final class ChildMain {
                 new DeclarationRun(journal, skipped).againstOwners();
             } else if (job.equals(Group.OBJECTS.job())) {
                 new DeclarationRun(journal, skipped).againstObjects(device);
+            } else if (job.equals(Group.SHADER_VALIDATION.job())) {
+                new DiagnosticsRun(journal, skipped).shaderValidation(device);
+            } else if (job.equals(Group.LOGGING.job())) {
+                new DiagnosticsRun(journal, skipped).logging(device);
             } else {
                 SuiteRun.run(journal, device, job, skipped);
             }

@@ -21,6 +21,11 @@ public record Group(String name, String job) {
     /** Compares them with the objects that Metal hands out. */
     static final Group OBJECTS = new Group("Objects", "objects");
 
+    /** These two need a process that has made no device yet. */
+    static final Group SHADER_VALIDATION = new Group("ShaderValidation", "shader-validation");
+
+    static final Group LOGGING = new Group("Logging", "logging");
+
     private static final String SUFFIX = "Test";
 
     /** Returns the groups that apply to a device, in the order in which they run. */
@@ -35,7 +40,7 @@ public record Group(String name, String job) {
             throw new IllegalStateException(
                     "No conformance tests were found. A trimmed JDK needs the module jdk.zipfs.");
         }
-        return Stream.concat(isApple(device) ? Stream.of(DECLARATIONS, OBJECTS) : Stream.empty(), suite.stream())
+        return Stream.concat(isApple(device) ? Stream.of(DECLARATIONS, OBJECTS, SHADER_VALIDATION, LOGGING) : Stream.empty(), suite.stream())
                 .toList();
     }
 

@@ -197,6 +197,15 @@ public class Bindings extends Bindings$shared {
     public static int MPSDataTypeBFloat16() {
         return MPSDataTypeBFloat16;
     }
+    private static final long MPSGraphOptimizationLevel0 = 0L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphOptimization.MPSGraphOptimizationLevel0 = 0
+     * }
+     */
+    public static long MPSGraphOptimizationLevel0() {
+        return MPSGraphOptimizationLevel0;
+    }
     private static final long MPSGraphOptionsNone = 0L;
     /**
      * {@snippet lang=c :
@@ -386,6 +395,15 @@ public class Bindings extends Bindings$shared {
     public static long MTLCommandBufferErrorStackOverflow() {
         return MTLCommandBufferErrorStackOverflow;
     }
+    private static final long MTLCommandBufferErrorOptionEncoderExecutionStatus = 1L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCommandBufferErrorOption.MTLCommandBufferErrorOptionEncoderExecutionStatus = 1
+     * }
+     */
+    public static long MTLCommandBufferErrorOptionEncoderExecutionStatus() {
+        return MTLCommandBufferErrorOptionEncoderExecutionStatus;
+    }
     private static final long MTLCommandBufferStatusCompleted = 4L;
     /**
      * {@snippet lang=c :
@@ -403,6 +421,15 @@ public class Bindings extends Bindings$shared {
      */
     public static long MTLCommandBufferStatusError() {
         return MTLCommandBufferStatusError;
+    }
+    private static final long MTLCommandEncoderErrorStateFaulted = 4L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCommandEncoderErrorState.MTLCommandEncoderErrorStateFaulted = 4
+     * }
+     */
+    public static long MTLCommandEncoderErrorStateFaulted() {
+        return MTLCommandEncoderErrorStateFaulted;
     }
     private static final long MTLDataTypeNone = 0L;
     /**
@@ -593,6 +620,15 @@ public class Bindings extends Bindings$shared {
     public static long MTLDispatchTypeConcurrent() {
         return MTLDispatchTypeConcurrent;
     }
+    private static final long MTLFunctionLogTypeValidation = 0L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLFunctionLogType.MTLFunctionLogTypeValidation = 0
+     * }
+     */
+    public static long MTLFunctionLogTypeValidation() {
+        return MTLFunctionLogTypeValidation;
+    }
     private static final long MTLFunctionTypeKernel = 3L;
     /**
      * {@snippet lang=c :
@@ -665,6 +701,15 @@ public class Bindings extends Bindings$shared {
     public static long MTLGPUFamilyApple10() {
         return MTLGPUFamilyApple10;
     }
+    private static final long MTLGPUFamilyMac1 = 2001L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLGPUFamily.MTLGPUFamilyMac1 = 2001
+     * }
+     */
+    public static long MTLGPUFamilyMac1() {
+        return MTLGPUFamilyMac1;
+    }
     private static final long MTLGPUFamilyMac2 = 2002L;
     /**
      * {@snippet lang=c :
@@ -691,6 +736,15 @@ public class Bindings extends Bindings$shared {
      */
     public static long MTLGPUFamilyMetal3() {
         return MTLGPUFamilyMetal3;
+    }
+    private static final long MTLGPUFamilyMetal4 = 5002L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLGPUFamily.MTLGPUFamilyMetal4 = 5002
+     * }
+     */
+    public static long MTLGPUFamilyMetal4() {
+        return MTLGPUFamilyMetal4;
     }
     private static final long MTLHeapTypeAutomatic = 0L;
     /**
@@ -790,6 +844,15 @@ public class Bindings extends Bindings$shared {
      */
     public static long MTLLanguageVersion4_0() {
         return MTLLanguageVersion4_0;
+    }
+    private static final long MTLLanguageVersion4_1 = 262145L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLLanguageVersion.MTLLanguageVersion4_1 = 262145
+     * }
+     */
+    public static long MTLLanguageVersion4_1() {
+        return MTLLanguageVersion4_1;
     }
     private static final long MTLLibraryErrorInternal = 2L;
     /**
@@ -1340,6 +1403,15 @@ public class Bindings extends Bindings$shared {
     public static long MTLSamplerMinMagFilterLinear() {
         return MTLSamplerMinMagFilterLinear;
     }
+    private static final long MTLShaderValidationDisabled = 2L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLShaderValidation.MTLShaderValidationDisabled = 2
+     * }
+     */
+    public static long MTLShaderValidationDisabled() {
+        return MTLShaderValidationDisabled;
+    }
     private static final long MTLTextureType1D = 0L;
     /**
      * {@snippet lang=c :
@@ -1866,6 +1938,254 @@ public class Bindings extends Bindings$shared {
         }
     }
 
+    private static class getenv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("getenv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * char *getenv(const char *name)
+     * }
+     */
+    public static FunctionDescriptor getenv$descriptor() {
+        return getenv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * char *getenv(const char *name)
+     * }
+     */
+    public static MethodHandle getenv$handle() {
+        return getenv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * char *getenv(const char *name)
+     * }
+     */
+    public static MemorySegment getenv$address() {
+        return getenv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * char *getenv(const char *name)
+     * }
+     */
+    public static MemorySegment getenv(MemorySegment name) {
+        var mh$ = getenv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("getenv", name);
+            }
+            return (MemorySegment)mh$.invokeExact(name);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class setenv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_INT,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("setenv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int setenv(const char *name, const char *value, int overwrite)
+     * }
+     */
+    public static FunctionDescriptor setenv$descriptor() {
+        return setenv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int setenv(const char *name, const char *value, int overwrite)
+     * }
+     */
+    public static MethodHandle setenv$handle() {
+        return setenv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int setenv(const char *name, const char *value, int overwrite)
+     * }
+     */
+    public static MemorySegment setenv$address() {
+        return setenv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int setenv(const char *name, const char *value, int overwrite)
+     * }
+     */
+    public static int setenv(MemorySegment name, MemorySegment value, int overwrite) {
+        var mh$ = setenv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("setenv", name, value, overwrite);
+            }
+            return (int)mh$.invokeExact(name, value, overwrite);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class madvise {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_INT,
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG,
+            Bindings.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("madvise");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int madvise(void *address, NSUInteger size, int advice)
+     * }
+     */
+    public static FunctionDescriptor madvise$descriptor() {
+        return madvise.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int madvise(void *address, NSUInteger size, int advice)
+     * }
+     */
+    public static MethodHandle madvise$handle() {
+        return madvise.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int madvise(void *address, NSUInteger size, int advice)
+     * }
+     */
+    public static MemorySegment madvise$address() {
+        return madvise.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int madvise(void *address, NSUInteger size, int advice)
+     * }
+     */
+    public static int madvise(MemorySegment address, long size, int advice) {
+        var mh$ = madvise.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("madvise", address, size, advice);
+            }
+            return (int)mh$.invokeExact(address, size, advice);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sysctlbyname {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_INT,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("sysctlbyname");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int sysctlbyname(const char *name, void *value, NSUInteger *size, void *newValue, NSUInteger newSize)
+     * }
+     */
+    public static FunctionDescriptor sysctlbyname$descriptor() {
+        return sysctlbyname.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int sysctlbyname(const char *name, void *value, NSUInteger *size, void *newValue, NSUInteger newSize)
+     * }
+     */
+    public static MethodHandle sysctlbyname$handle() {
+        return sysctlbyname.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int sysctlbyname(const char *name, void *value, NSUInteger *size, void *newValue, NSUInteger newSize)
+     * }
+     */
+    public static MemorySegment sysctlbyname$address() {
+        return sysctlbyname.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int sysctlbyname(const char *name, void *value, NSUInteger *size, void *newValue, NSUInteger newSize)
+     * }
+     */
+    public static int sysctlbyname(MemorySegment name, MemorySegment value, MemorySegment size, MemorySegment newValue, long newSize) {
+        var mh$ = sysctlbyname.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sysctlbyname", name, value, size, newValue, newSize);
+            }
+            return (int)mh$.invokeExact(name, value, size, newValue, newSize);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class NSObject_new {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Bindings.C_POINTER,
@@ -2296,6 +2616,75 @@ public class Bindings extends Bindings$shared {
      */
     public static int NSObject_respondsToSelector__since() {
         return NSObject_respondsToSelector__since;
+    }
+
+    private static class NSObject_description {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("NSObject_description");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id NSObject_description(id self)
+     * }
+     */
+    public static FunctionDescriptor NSObject_description$descriptor() {
+        return NSObject_description.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id NSObject_description(id self)
+     * }
+     */
+    public static MethodHandle NSObject_description$handle() {
+        return NSObject_description.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id NSObject_description(id self)
+     * }
+     */
+    public static MemorySegment NSObject_description$address() {
+        return NSObject_description.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id NSObject_description(id self)
+     * }
+     */
+    public static MemorySegment NSObject_description(MemorySegment self) {
+        var mh$ = NSObject_description.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("NSObject_description", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int NSObject_description_since = (int)1000L;
+    /**
+     * {@snippet lang=c :
+     * enum NSObject_description_availability.NSObject_description_since = 1000
+     * }
+     */
+    public static int NSObject_description_since() {
+        return NSObject_description_since;
     }
 
     private static class NSArray_arrayWithObjects_count_ {
@@ -2791,6 +3180,147 @@ public class Bindings extends Bindings$shared {
      */
     public static int NSError_localizedDescription_since() {
         return NSError_localizedDescription_since;
+    }
+
+    private static class NSError_userInfo {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("NSError_userInfo");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id NSError_userInfo(id self)
+     * }
+     */
+    public static FunctionDescriptor NSError_userInfo$descriptor() {
+        return NSError_userInfo.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id NSError_userInfo(id self)
+     * }
+     */
+    public static MethodHandle NSError_userInfo$handle() {
+        return NSError_userInfo.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id NSError_userInfo(id self)
+     * }
+     */
+    public static MemorySegment NSError_userInfo$address() {
+        return NSError_userInfo.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id NSError_userInfo(id self)
+     * }
+     */
+    public static MemorySegment NSError_userInfo(MemorySegment self) {
+        var mh$ = NSError_userInfo.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("NSError_userInfo", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int NSError_userInfo_since = (int)1000L;
+    /**
+     * {@snippet lang=c :
+     * enum NSError_userInfo_availability.NSError_userInfo_since = 1000
+     * }
+     */
+    public static int NSError_userInfo_since() {
+        return NSError_userInfo_since;
+    }
+
+    private static class NSFastEnumeration_countByEnumeratingWithState_objects_count_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_LONG_LONG,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("NSFastEnumeration_countByEnumeratingWithState_objects_count_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * NSUInteger NSFastEnumeration_countByEnumeratingWithState_objects_count_(id self, NSFastEnumerationState *state, id *objects, NSUInteger count)
+     * }
+     */
+    public static FunctionDescriptor NSFastEnumeration_countByEnumeratingWithState_objects_count_$descriptor() {
+        return NSFastEnumeration_countByEnumeratingWithState_objects_count_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * NSUInteger NSFastEnumeration_countByEnumeratingWithState_objects_count_(id self, NSFastEnumerationState *state, id *objects, NSUInteger count)
+     * }
+     */
+    public static MethodHandle NSFastEnumeration_countByEnumeratingWithState_objects_count_$handle() {
+        return NSFastEnumeration_countByEnumeratingWithState_objects_count_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * NSUInteger NSFastEnumeration_countByEnumeratingWithState_objects_count_(id self, NSFastEnumerationState *state, id *objects, NSUInteger count)
+     * }
+     */
+    public static MemorySegment NSFastEnumeration_countByEnumeratingWithState_objects_count_$address() {
+        return NSFastEnumeration_countByEnumeratingWithState_objects_count_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * NSUInteger NSFastEnumeration_countByEnumeratingWithState_objects_count_(id self, NSFastEnumerationState *state, id *objects, NSUInteger count)
+     * }
+     */
+    public static long NSFastEnumeration_countByEnumeratingWithState_objects_count_(MemorySegment self, MemorySegment state, MemorySegment objects, long count) {
+        var mh$ = NSFastEnumeration_countByEnumeratingWithState_objects_count_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("NSFastEnumeration_countByEnumeratingWithState_objects_count_", self, state, objects, count);
+            }
+            return (long)mh$.invokeExact(self, state, objects, count);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int NSFastEnumeration_countByEnumeratingWithState_objects_count__since = (int)1000L;
+    /**
+     * {@snippet lang=c :
+     * enum NSFastEnumeration_countByEnumeratingWithState_objects_count__availability.NSFastEnumeration_countByEnumeratingWithState_objects_count__since = 1000
+     * }
+     */
+    public static int NSFastEnumeration_countByEnumeratingWithState_objects_count__since() {
+        return NSFastEnumeration_countByEnumeratingWithState_objects_count__since;
     }
 
     private static class NSNumber_numberWithLongLong_ {
@@ -4842,6 +5372,77 @@ public class Bindings extends Bindings$shared {
         return MTLDevice_newFence_since;
     }
 
+    private static class MTLDevice_newResidencySetWithDescriptor_error_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLDevice_newResidencySetWithDescriptor_error_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * owned_id MTLDevice_newResidencySetWithDescriptor_error_(id self, id descriptor, id *error)
+     * }
+     */
+    public static FunctionDescriptor MTLDevice_newResidencySetWithDescriptor_error_$descriptor() {
+        return MTLDevice_newResidencySetWithDescriptor_error_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * owned_id MTLDevice_newResidencySetWithDescriptor_error_(id self, id descriptor, id *error)
+     * }
+     */
+    public static MethodHandle MTLDevice_newResidencySetWithDescriptor_error_$handle() {
+        return MTLDevice_newResidencySetWithDescriptor_error_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * owned_id MTLDevice_newResidencySetWithDescriptor_error_(id self, id descriptor, id *error)
+     * }
+     */
+    public static MemorySegment MTLDevice_newResidencySetWithDescriptor_error_$address() {
+        return MTLDevice_newResidencySetWithDescriptor_error_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * owned_id MTLDevice_newResidencySetWithDescriptor_error_(id self, id descriptor, id *error)
+     * }
+     */
+    public static MemorySegment MTLDevice_newResidencySetWithDescriptor_error_(MemorySegment self, MemorySegment descriptor, MemorySegment error) {
+        var mh$ = MTLDevice_newResidencySetWithDescriptor_error_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLDevice_newResidencySetWithDescriptor_error_", self, descriptor, error);
+            }
+            return (MemorySegment)mh$.invokeExact(self, descriptor, error);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLDevice_newResidencySetWithDescriptor_error__since = (int)1500L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLDevice_newResidencySetWithDescriptor_error__availability.MTLDevice_newResidencySetWithDescriptor_error__since = 1500
+     * }
+     */
+    public static int MTLDevice_newResidencySetWithDescriptor_error__since() {
+        return MTLDevice_newResidencySetWithDescriptor_error__since;
+    }
+
     private static class MTLDevice_newCommandQueue {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Bindings.C_POINTER,
@@ -5538,6 +6139,347 @@ public class Bindings extends Bindings$shared {
      */
     public static int MTLResource_makeAliasable_since() {
         return MTLResource_makeAliasable_since;
+    }
+
+    private static class MTLResidencySet_addAllocation_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLResidencySet_addAllocation_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_addAllocation_(id self, id allocation)
+     * }
+     */
+    public static FunctionDescriptor MTLResidencySet_addAllocation_$descriptor() {
+        return MTLResidencySet_addAllocation_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_addAllocation_(id self, id allocation)
+     * }
+     */
+    public static MethodHandle MTLResidencySet_addAllocation_$handle() {
+        return MTLResidencySet_addAllocation_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_addAllocation_(id self, id allocation)
+     * }
+     */
+    public static MemorySegment MTLResidencySet_addAllocation_$address() {
+        return MTLResidencySet_addAllocation_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLResidencySet_addAllocation_(id self, id allocation)
+     * }
+     */
+    public static void MTLResidencySet_addAllocation_(MemorySegment self, MemorySegment allocation) {
+        var mh$ = MTLResidencySet_addAllocation_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLResidencySet_addAllocation_", self, allocation);
+            }
+            mh$.invokeExact(self, allocation);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLResidencySet_addAllocation__since = (int)1500L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLResidencySet_addAllocation__availability.MTLResidencySet_addAllocation__since = 1500
+     * }
+     */
+    public static int MTLResidencySet_addAllocation__since() {
+        return MTLResidencySet_addAllocation__since;
+    }
+
+    private static class MTLResidencySet_removeAllAllocations {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLResidencySet_removeAllAllocations");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_removeAllAllocations(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLResidencySet_removeAllAllocations$descriptor() {
+        return MTLResidencySet_removeAllAllocations.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_removeAllAllocations(id self)
+     * }
+     */
+    public static MethodHandle MTLResidencySet_removeAllAllocations$handle() {
+        return MTLResidencySet_removeAllAllocations.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_removeAllAllocations(id self)
+     * }
+     */
+    public static MemorySegment MTLResidencySet_removeAllAllocations$address() {
+        return MTLResidencySet_removeAllAllocations.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLResidencySet_removeAllAllocations(id self)
+     * }
+     */
+    public static void MTLResidencySet_removeAllAllocations(MemorySegment self) {
+        var mh$ = MTLResidencySet_removeAllAllocations.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLResidencySet_removeAllAllocations", self);
+            }
+            mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLResidencySet_removeAllAllocations_since = (int)1500L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLResidencySet_removeAllAllocations_availability.MTLResidencySet_removeAllAllocations_since = 1500
+     * }
+     */
+    public static int MTLResidencySet_removeAllAllocations_since() {
+        return MTLResidencySet_removeAllAllocations_since;
+    }
+
+    private static class MTLResidencySet_commit {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLResidencySet_commit");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_commit(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLResidencySet_commit$descriptor() {
+        return MTLResidencySet_commit.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_commit(id self)
+     * }
+     */
+    public static MethodHandle MTLResidencySet_commit$handle() {
+        return MTLResidencySet_commit.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_commit(id self)
+     * }
+     */
+    public static MemorySegment MTLResidencySet_commit$address() {
+        return MTLResidencySet_commit.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLResidencySet_commit(id self)
+     * }
+     */
+    public static void MTLResidencySet_commit(MemorySegment self) {
+        var mh$ = MTLResidencySet_commit.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLResidencySet_commit", self);
+            }
+            mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLResidencySet_commit_since = (int)1500L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLResidencySet_commit_availability.MTLResidencySet_commit_since = 1500
+     * }
+     */
+    public static int MTLResidencySet_commit_since() {
+        return MTLResidencySet_commit_since;
+    }
+
+    private static class MTLResidencySet_requestResidency {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLResidencySet_requestResidency");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_requestResidency(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLResidencySet_requestResidency$descriptor() {
+        return MTLResidencySet_requestResidency.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_requestResidency(id self)
+     * }
+     */
+    public static MethodHandle MTLResidencySet_requestResidency$handle() {
+        return MTLResidencySet_requestResidency.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_requestResidency(id self)
+     * }
+     */
+    public static MemorySegment MTLResidencySet_requestResidency$address() {
+        return MTLResidencySet_requestResidency.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLResidencySet_requestResidency(id self)
+     * }
+     */
+    public static void MTLResidencySet_requestResidency(MemorySegment self) {
+        var mh$ = MTLResidencySet_requestResidency.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLResidencySet_requestResidency", self);
+            }
+            mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLResidencySet_requestResidency_since = (int)1500L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLResidencySet_requestResidency_availability.MTLResidencySet_requestResidency_since = 1500
+     * }
+     */
+    public static int MTLResidencySet_requestResidency_since() {
+        return MTLResidencySet_requestResidency_since;
+    }
+
+    private static class MTLResidencySet_endResidency {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLResidencySet_endResidency");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_endResidency(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLResidencySet_endResidency$descriptor() {
+        return MTLResidencySet_endResidency.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_endResidency(id self)
+     * }
+     */
+    public static MethodHandle MTLResidencySet_endResidency$handle() {
+        return MTLResidencySet_endResidency.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLResidencySet_endResidency(id self)
+     * }
+     */
+    public static MemorySegment MTLResidencySet_endResidency$address() {
+        return MTLResidencySet_endResidency.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLResidencySet_endResidency(id self)
+     * }
+     */
+    public static void MTLResidencySet_endResidency(MemorySegment self) {
+        var mh$ = MTLResidencySet_endResidency.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLResidencySet_endResidency", self);
+            }
+            mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLResidencySet_endResidency_since = (int)1500L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLResidencySet_endResidency_availability.MTLResidencySet_endResidency_since = 1500
+     * }
+     */
+    public static int MTLResidencySet_endResidency_since() {
+        return MTLResidencySet_endResidency_since;
     }
 
     private static class MTLHeapDescriptor_setSize_ {
@@ -7481,6 +8423,75 @@ public class Bindings extends Bindings$shared {
         return MTLCompileOptions_setMathFloatingPointFunctions__since;
     }
 
+    private static class MTLCompileOptions_setEnableLogging_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER,
+            Bindings.C_CHAR
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCompileOptions_setEnableLogging_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLCompileOptions_setEnableLogging_(id self, BOOL enabled)
+     * }
+     */
+    public static FunctionDescriptor MTLCompileOptions_setEnableLogging_$descriptor() {
+        return MTLCompileOptions_setEnableLogging_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLCompileOptions_setEnableLogging_(id self, BOOL enabled)
+     * }
+     */
+    public static MethodHandle MTLCompileOptions_setEnableLogging_$handle() {
+        return MTLCompileOptions_setEnableLogging_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLCompileOptions_setEnableLogging_(id self, BOOL enabled)
+     * }
+     */
+    public static MemorySegment MTLCompileOptions_setEnableLogging_$address() {
+        return MTLCompileOptions_setEnableLogging_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLCompileOptions_setEnableLogging_(id self, BOOL enabled)
+     * }
+     */
+    public static void MTLCompileOptions_setEnableLogging_(MemorySegment self, byte enabled) {
+        var mh$ = MTLCompileOptions_setEnableLogging_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCompileOptions_setEnableLogging_", self, enabled);
+            }
+            mh$.invokeExact(self, enabled);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCompileOptions_setEnableLogging__since = (int)1500L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCompileOptions_setEnableLogging__availability.MTLCompileOptions_setEnableLogging__since = 1500
+     * }
+     */
+    public static int MTLCompileOptions_setEnableLogging__since() {
+        return MTLCompileOptions_setEnableLogging__since;
+    }
+
     private static class MTLLibrary_functionNames {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Bindings.C_POINTER,
@@ -7759,6 +8770,75 @@ public class Bindings extends Bindings$shared {
      */
     public static int MTLLibrary_setLabel__since() {
         return MTLLibrary_setLabel__since;
+    }
+
+    private static class MTLFunction_name {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLFunction_name");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MTLFunction_name(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLFunction_name$descriptor() {
+        return MTLFunction_name.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MTLFunction_name(id self)
+     * }
+     */
+    public static MethodHandle MTLFunction_name$handle() {
+        return MTLFunction_name.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MTLFunction_name(id self)
+     * }
+     */
+    public static MemorySegment MTLFunction_name$address() {
+        return MTLFunction_name.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MTLFunction_name(id self)
+     * }
+     */
+    public static MemorySegment MTLFunction_name(MemorySegment self) {
+        var mh$ = MTLFunction_name.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLFunction_name", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLFunction_name_since = (int)1011L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLFunction_name_availability.MTLFunction_name_since = 1011
+     * }
+     */
+    public static int MTLFunction_name_since() {
+        return MTLFunction_name_since;
     }
 
     private static class MTLFunction_functionType {
@@ -8451,6 +9531,144 @@ public class Bindings extends Bindings$shared {
      */
     public static int MTLComputePipelineState_staticThreadgroupMemoryLength_since() {
         return MTLComputePipelineState_staticThreadgroupMemoryLength_since;
+    }
+
+    private static class MTLComputePipelineState_shaderValidation {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_LONG_LONG,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLComputePipelineState_shaderValidation");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * MTLShaderValidation MTLComputePipelineState_shaderValidation(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLComputePipelineState_shaderValidation$descriptor() {
+        return MTLComputePipelineState_shaderValidation.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * MTLShaderValidation MTLComputePipelineState_shaderValidation(id self)
+     * }
+     */
+    public static MethodHandle MTLComputePipelineState_shaderValidation$handle() {
+        return MTLComputePipelineState_shaderValidation.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * MTLShaderValidation MTLComputePipelineState_shaderValidation(id self)
+     * }
+     */
+    public static MemorySegment MTLComputePipelineState_shaderValidation$address() {
+        return MTLComputePipelineState_shaderValidation.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * MTLShaderValidation MTLComputePipelineState_shaderValidation(id self)
+     * }
+     */
+    public static long MTLComputePipelineState_shaderValidation(MemorySegment self) {
+        var mh$ = MTLComputePipelineState_shaderValidation.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLComputePipelineState_shaderValidation", self);
+            }
+            return (long)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLComputePipelineState_shaderValidation_since = (int)1500L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLComputePipelineState_shaderValidation_availability.MTLComputePipelineState_shaderValidation_since = 1500
+     * }
+     */
+    public static int MTLComputePipelineState_shaderValidation_since() {
+        return MTLComputePipelineState_shaderValidation_since;
+    }
+
+    private static class MTLComputePipelineState_requiredThreadsPerThreadgroup {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MTLSize.layout(),
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLComputePipelineState_requiredThreadsPerThreadgroup");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * MTLSize MTLComputePipelineState_requiredThreadsPerThreadgroup(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLComputePipelineState_requiredThreadsPerThreadgroup$descriptor() {
+        return MTLComputePipelineState_requiredThreadsPerThreadgroup.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * MTLSize MTLComputePipelineState_requiredThreadsPerThreadgroup(id self)
+     * }
+     */
+    public static MethodHandle MTLComputePipelineState_requiredThreadsPerThreadgroup$handle() {
+        return MTLComputePipelineState_requiredThreadsPerThreadgroup.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * MTLSize MTLComputePipelineState_requiredThreadsPerThreadgroup(id self)
+     * }
+     */
+    public static MemorySegment MTLComputePipelineState_requiredThreadsPerThreadgroup$address() {
+        return MTLComputePipelineState_requiredThreadsPerThreadgroup.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * MTLSize MTLComputePipelineState_requiredThreadsPerThreadgroup(id self)
+     * }
+     */
+    public static MemorySegment MTLComputePipelineState_requiredThreadsPerThreadgroup(SegmentAllocator allocator, MemorySegment self) {
+        var mh$ = MTLComputePipelineState_requiredThreadsPerThreadgroup.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLComputePipelineState_requiredThreadsPerThreadgroup", allocator, self);
+            }
+            return (MemorySegment)mh$.invokeExact(allocator, self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLComputePipelineState_requiredThreadsPerThreadgroup_since = (int)2600L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLComputePipelineState_requiredThreadsPerThreadgroup_availability.MTLComputePipelineState_requiredThreadsPerThreadgroup_since = 2600
+     * }
+     */
+    public static int MTLComputePipelineState_requiredThreadsPerThreadgroup_since() {
+        return MTLComputePipelineState_requiredThreadsPerThreadgroup_since;
     }
 
     private static class MTLComputePipelineReflection_bindings {
@@ -11213,6 +12431,76 @@ public class Bindings extends Bindings$shared {
         return MTLCommandQueue_commandBuffer_since;
     }
 
+    private static class MTLCommandQueue_commandBufferWithDescriptor_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCommandQueue_commandBufferWithDescriptor_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MTLCommandQueue_commandBufferWithDescriptor_(id self, id descriptor)
+     * }
+     */
+    public static FunctionDescriptor MTLCommandQueue_commandBufferWithDescriptor_$descriptor() {
+        return MTLCommandQueue_commandBufferWithDescriptor_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MTLCommandQueue_commandBufferWithDescriptor_(id self, id descriptor)
+     * }
+     */
+    public static MethodHandle MTLCommandQueue_commandBufferWithDescriptor_$handle() {
+        return MTLCommandQueue_commandBufferWithDescriptor_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MTLCommandQueue_commandBufferWithDescriptor_(id self, id descriptor)
+     * }
+     */
+    public static MemorySegment MTLCommandQueue_commandBufferWithDescriptor_$address() {
+        return MTLCommandQueue_commandBufferWithDescriptor_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MTLCommandQueue_commandBufferWithDescriptor_(id self, id descriptor)
+     * }
+     */
+    public static MemorySegment MTLCommandQueue_commandBufferWithDescriptor_(MemorySegment self, MemorySegment descriptor) {
+        var mh$ = MTLCommandQueue_commandBufferWithDescriptor_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCommandQueue_commandBufferWithDescriptor_", self, descriptor);
+            }
+            return (MemorySegment)mh$.invokeExact(self, descriptor);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCommandQueue_commandBufferWithDescriptor__since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCommandQueue_commandBufferWithDescriptor__availability.MTLCommandQueue_commandBufferWithDescriptor__since = 1100
+     * }
+     */
+    public static int MTLCommandQueue_commandBufferWithDescriptor__since() {
+        return MTLCommandQueue_commandBufferWithDescriptor__since;
+    }
+
     private static class MTLCommandQueue_setLabel_ {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             Bindings.C_POINTER,
@@ -11833,6 +13121,75 @@ public class Bindings extends Bindings$shared {
         return MTLCommandBuffer_error_since;
     }
 
+    private static class MTLCommandBuffer_logs {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCommandBuffer_logs");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MTLCommandBuffer_logs(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLCommandBuffer_logs$descriptor() {
+        return MTLCommandBuffer_logs.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MTLCommandBuffer_logs(id self)
+     * }
+     */
+    public static MethodHandle MTLCommandBuffer_logs$handle() {
+        return MTLCommandBuffer_logs.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MTLCommandBuffer_logs(id self)
+     * }
+     */
+    public static MemorySegment MTLCommandBuffer_logs$address() {
+        return MTLCommandBuffer_logs.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MTLCommandBuffer_logs(id self)
+     * }
+     */
+    public static MemorySegment MTLCommandBuffer_logs(MemorySegment self) {
+        var mh$ = MTLCommandBuffer_logs.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCommandBuffer_logs", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCommandBuffer_logs_since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCommandBuffer_logs_availability.MTLCommandBuffer_logs_since = 1100
+     * }
+     */
+    public static int MTLCommandBuffer_logs_since() {
+        return MTLCommandBuffer_logs_since;
+    }
+
     private static class MTLCommandBuffer_GPUStartTime {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Bindings.C_DOUBLE,
@@ -11969,6 +13326,420 @@ public class Bindings extends Bindings$shared {
      */
     public static int MTLCommandBuffer_GPUEndTime_since() {
         return MTLCommandBuffer_GPUEndTime_since;
+    }
+
+    private static class MTLCommandBufferDescriptor_setErrorOptions_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCommandBufferDescriptor_setErrorOptions_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MTLCommandBufferDescriptor_setErrorOptions_(id self, MTLCommandBufferErrorOption options)
+     * }
+     */
+    public static FunctionDescriptor MTLCommandBufferDescriptor_setErrorOptions_$descriptor() {
+        return MTLCommandBufferDescriptor_setErrorOptions_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MTLCommandBufferDescriptor_setErrorOptions_(id self, MTLCommandBufferErrorOption options)
+     * }
+     */
+    public static MethodHandle MTLCommandBufferDescriptor_setErrorOptions_$handle() {
+        return MTLCommandBufferDescriptor_setErrorOptions_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MTLCommandBufferDescriptor_setErrorOptions_(id self, MTLCommandBufferErrorOption options)
+     * }
+     */
+    public static MemorySegment MTLCommandBufferDescriptor_setErrorOptions_$address() {
+        return MTLCommandBufferDescriptor_setErrorOptions_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MTLCommandBufferDescriptor_setErrorOptions_(id self, MTLCommandBufferErrorOption options)
+     * }
+     */
+    public static void MTLCommandBufferDescriptor_setErrorOptions_(MemorySegment self, long options) {
+        var mh$ = MTLCommandBufferDescriptor_setErrorOptions_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCommandBufferDescriptor_setErrorOptions_", self, options);
+            }
+            mh$.invokeExact(self, options);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCommandBufferDescriptor_setErrorOptions__since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCommandBufferDescriptor_setErrorOptions__availability.MTLCommandBufferDescriptor_setErrorOptions__since = 1100
+     * }
+     */
+    public static int MTLCommandBufferDescriptor_setErrorOptions__since() {
+        return MTLCommandBufferDescriptor_setErrorOptions__since;
+    }
+
+    private static class MTLCommandBufferEncoderInfo_label {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCommandBufferEncoderInfo_label");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MTLCommandBufferEncoderInfo_label(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLCommandBufferEncoderInfo_label$descriptor() {
+        return MTLCommandBufferEncoderInfo_label.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MTLCommandBufferEncoderInfo_label(id self)
+     * }
+     */
+    public static MethodHandle MTLCommandBufferEncoderInfo_label$handle() {
+        return MTLCommandBufferEncoderInfo_label.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MTLCommandBufferEncoderInfo_label(id self)
+     * }
+     */
+    public static MemorySegment MTLCommandBufferEncoderInfo_label$address() {
+        return MTLCommandBufferEncoderInfo_label.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MTLCommandBufferEncoderInfo_label(id self)
+     * }
+     */
+    public static MemorySegment MTLCommandBufferEncoderInfo_label(MemorySegment self) {
+        var mh$ = MTLCommandBufferEncoderInfo_label.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCommandBufferEncoderInfo_label", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCommandBufferEncoderInfo_label_since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCommandBufferEncoderInfo_label_availability.MTLCommandBufferEncoderInfo_label_since = 1100
+     * }
+     */
+    public static int MTLCommandBufferEncoderInfo_label_since() {
+        return MTLCommandBufferEncoderInfo_label_since;
+    }
+
+    private static class MTLCommandBufferEncoderInfo_errorState {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_LONG_LONG,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLCommandBufferEncoderInfo_errorState");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * MTLCommandEncoderErrorState MTLCommandBufferEncoderInfo_errorState(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLCommandBufferEncoderInfo_errorState$descriptor() {
+        return MTLCommandBufferEncoderInfo_errorState.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * MTLCommandEncoderErrorState MTLCommandBufferEncoderInfo_errorState(id self)
+     * }
+     */
+    public static MethodHandle MTLCommandBufferEncoderInfo_errorState$handle() {
+        return MTLCommandBufferEncoderInfo_errorState.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * MTLCommandEncoderErrorState MTLCommandBufferEncoderInfo_errorState(id self)
+     * }
+     */
+    public static MemorySegment MTLCommandBufferEncoderInfo_errorState$address() {
+        return MTLCommandBufferEncoderInfo_errorState.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * MTLCommandEncoderErrorState MTLCommandBufferEncoderInfo_errorState(id self)
+     * }
+     */
+    public static long MTLCommandBufferEncoderInfo_errorState(MemorySegment self) {
+        var mh$ = MTLCommandBufferEncoderInfo_errorState.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLCommandBufferEncoderInfo_errorState", self);
+            }
+            return (long)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLCommandBufferEncoderInfo_errorState_since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLCommandBufferEncoderInfo_errorState_availability.MTLCommandBufferEncoderInfo_errorState_since = 1100
+     * }
+     */
+    public static int MTLCommandBufferEncoderInfo_errorState_since() {
+        return MTLCommandBufferEncoderInfo_errorState_since;
+    }
+
+    private static class MTLFunctionLog_type {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_LONG_LONG,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLFunctionLog_type");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * MTLFunctionLogType MTLFunctionLog_type(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLFunctionLog_type$descriptor() {
+        return MTLFunctionLog_type.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * MTLFunctionLogType MTLFunctionLog_type(id self)
+     * }
+     */
+    public static MethodHandle MTLFunctionLog_type$handle() {
+        return MTLFunctionLog_type.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * MTLFunctionLogType MTLFunctionLog_type(id self)
+     * }
+     */
+    public static MemorySegment MTLFunctionLog_type$address() {
+        return MTLFunctionLog_type.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * MTLFunctionLogType MTLFunctionLog_type(id self)
+     * }
+     */
+    public static long MTLFunctionLog_type(MemorySegment self) {
+        var mh$ = MTLFunctionLog_type.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLFunctionLog_type", self);
+            }
+            return (long)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLFunctionLog_type_since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLFunctionLog_type_availability.MTLFunctionLog_type_since = 1100
+     * }
+     */
+    public static int MTLFunctionLog_type_since() {
+        return MTLFunctionLog_type_since;
+    }
+
+    private static class MTLFunctionLog_function {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLFunctionLog_function");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MTLFunctionLog_function(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLFunctionLog_function$descriptor() {
+        return MTLFunctionLog_function.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MTLFunctionLog_function(id self)
+     * }
+     */
+    public static MethodHandle MTLFunctionLog_function$handle() {
+        return MTLFunctionLog_function.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MTLFunctionLog_function(id self)
+     * }
+     */
+    public static MemorySegment MTLFunctionLog_function$address() {
+        return MTLFunctionLog_function.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MTLFunctionLog_function(id self)
+     * }
+     */
+    public static MemorySegment MTLFunctionLog_function(MemorySegment self) {
+        var mh$ = MTLFunctionLog_function.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLFunctionLog_function", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLFunctionLog_function_since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLFunctionLog_function_availability.MTLFunctionLog_function_since = 1100
+     * }
+     */
+    public static int MTLFunctionLog_function_since() {
+        return MTLFunctionLog_function_since;
+    }
+
+    private static class MTLFunctionLog_encoderLabel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Bindings.C_POINTER,
+            Bindings.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MTLFunctionLog_encoderLabel");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * id MTLFunctionLog_encoderLabel(id self)
+     * }
+     */
+    public static FunctionDescriptor MTLFunctionLog_encoderLabel$descriptor() {
+        return MTLFunctionLog_encoderLabel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * id MTLFunctionLog_encoderLabel(id self)
+     * }
+     */
+    public static MethodHandle MTLFunctionLog_encoderLabel$handle() {
+        return MTLFunctionLog_encoderLabel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * id MTLFunctionLog_encoderLabel(id self)
+     * }
+     */
+    public static MemorySegment MTLFunctionLog_encoderLabel$address() {
+        return MTLFunctionLog_encoderLabel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * id MTLFunctionLog_encoderLabel(id self)
+     * }
+     */
+    public static MemorySegment MTLFunctionLog_encoderLabel(MemorySegment self) {
+        var mh$ = MTLFunctionLog_encoderLabel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MTLFunctionLog_encoderLabel", self);
+            }
+            return (MemorySegment)mh$.invokeExact(self);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MTLFunctionLog_encoderLabel_since = (int)1100L;
+    /**
+     * {@snippet lang=c :
+     * enum MTLFunctionLog_encoderLabel_availability.MTLFunctionLog_encoderLabel_since = 1100
+     * }
+     */
+    public static int MTLFunctionLog_encoderLabel_since() {
+        return MTLFunctionLog_encoderLabel_since;
     }
 
     private static class MTLCommandEncoder_setLabel_ {
@@ -15035,6 +16806,75 @@ public class Bindings extends Bindings$shared {
      */
     public static int MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes__since() {
         return MPSGraphTensorData_initWithMTLBuffer_shape_dataType_rowBytes__since;
+    }
+
+    private static class MPSGraphCompilationDescriptor_setOptimizationLevel_ {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Bindings.C_POINTER,
+            Bindings.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPSGraphCompilationDescriptor_setOptimizationLevel_");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void MPSGraphCompilationDescriptor_setOptimizationLevel_(id self, MPSGraphOptimization level)
+     * }
+     */
+    public static FunctionDescriptor MPSGraphCompilationDescriptor_setOptimizationLevel_$descriptor() {
+        return MPSGraphCompilationDescriptor_setOptimizationLevel_.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void MPSGraphCompilationDescriptor_setOptimizationLevel_(id self, MPSGraphOptimization level)
+     * }
+     */
+    public static MethodHandle MPSGraphCompilationDescriptor_setOptimizationLevel_$handle() {
+        return MPSGraphCompilationDescriptor_setOptimizationLevel_.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void MPSGraphCompilationDescriptor_setOptimizationLevel_(id self, MPSGraphOptimization level)
+     * }
+     */
+    public static MemorySegment MPSGraphCompilationDescriptor_setOptimizationLevel_$address() {
+        return MPSGraphCompilationDescriptor_setOptimizationLevel_.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void MPSGraphCompilationDescriptor_setOptimizationLevel_(id self, MPSGraphOptimization level)
+     * }
+     */
+    public static void MPSGraphCompilationDescriptor_setOptimizationLevel_(MemorySegment self, long level) {
+        var mh$ = MPSGraphCompilationDescriptor_setOptimizationLevel_.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPSGraphCompilationDescriptor_setOptimizationLevel_", self, level);
+            }
+            mh$.invokeExact(self, level);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPSGraphCompilationDescriptor_setOptimizationLevel__since = (int)1203L;
+    /**
+     * {@snippet lang=c :
+     * enum MPSGraphCompilationDescriptor_setOptimizationLevel__availability.MPSGraphCompilationDescriptor_setOptimizationLevel__since = 1203
+     * }
+     */
+    public static int MPSGraphCompilationDescriptor_setOptimizationLevel__since() {
+        return MPSGraphCompilationDescriptor_setOptimizationLevel__since;
     }
 
     private static class MPSGraphExecutable_initWithMPSGraphPackageAtURL_compilationDescriptor_ {

@@ -61,25 +61,22 @@ class AbiTest {
         }
     }
 
-    /** The expected prototypes are those of objc4-951.1, libdispatch and POSIX, which the tables leave out. */
+    /** The expected prototypes are those of objc4-951.1, libdispatch, POSIX and BSD, which the tables leave out. */
     @Test
     void everyRuntimeFunctionIsTheSystems() {
         assertEquals(
-                Map.of(
-                        "objc_getClass",
-                        "pp",
-                        "sel_registerName",
-                        "pp",
-                        "objc_autoreleasePoolPush",
-                        "p",
-                        "objc_autoreleasePoolPop",
-                        "vp",
-                        "dispatch_data_create",
-                        "ppqpp",
-                        "dispatch_release",
-                        "vp",
-                        "getpagesize",
-                        "i"),
+                Map.ofEntries(
+                        Map.entry("objc_getClass", "pp"),
+                        Map.entry("sel_registerName", "pp"),
+                        Map.entry("objc_autoreleasePoolPush", "p"),
+                        Map.entry("objc_autoreleasePoolPop", "vp"),
+                        Map.entry("dispatch_data_create", "ppqpp"),
+                        Map.entry("dispatch_release", "vp"),
+                        Map.entry("getenv", "pp"),
+                        Map.entry("setenv", "ippi"),
+                        Map.entry("madvise", "ipqi"),
+                        Map.entry("sysctlbyname", "ippppq"),
+                        Map.entry("getpagesize", "i")),
                 header.calls.stream()
                         .filter(call -> call.kind() == Header.Kind.RUNTIME)
                         .collect(Collectors.toMap(

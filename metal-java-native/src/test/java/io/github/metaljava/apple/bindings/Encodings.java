@@ -4,6 +4,7 @@ import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.GroupLayout;
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.SequenceLayout;
 import java.lang.foreign.ValueLayout;
 import java.util.Locale;
 import java.util.Objects;
@@ -34,7 +35,11 @@ final class Encodings {
     }
 
     static String of(String type, Header header, Architecture architecture) {
-        String bare = type.replace("const ", "").strip();
+        String bare = type.replace("const ", "").replace("_Nullable", "").strip();
+        if (bare.endsWith("]")) {
+            String[] parts = bare.split("[\\[\\]]");
+            return "[" + parts[1] + of(parts[0], header, architecture) + "]";
+        }
         if (header.enums.containsKey(bare)) {
             return of(header.enums.get(bare).type(), header, architecture);
         }
@@ -92,6 +97,7 @@ final class Encodings {
             case ValueLayout.OfLong _ -> "q";
             case ValueLayout.OfFloat _ -> "f";
             case ValueLayout.OfDouble _ -> "d";
+            case SequenceLayout array -> "[" + array.elementCount() + shape(array.elementLayout()) + "]";
             case GroupLayout group ->
                 group.memberLayouts().stream().map(Encodings::shape).collect(Collectors.joining("", "{", "}"));
             default -> layout.toString();

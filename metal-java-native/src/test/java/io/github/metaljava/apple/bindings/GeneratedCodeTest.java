@@ -70,17 +70,21 @@ class GeneratedCodeTest {
 
     @Test
     void aFileThatSendsAMessageNewerThanMacOs13AsksForItsVersion() {
-        List<String> newer = new Header(Sources.header())
-                .calls.stream()
-                        .filter(call -> call.since() > 1300)
-                        .map(Call::name)
-                        .toList();
+        List<Call> newer = new Header(Sources.header())
+                .calls.stream().filter(call -> call.since() > 1300).toList();
         assertFalse(newer.isEmpty());
         for (Path file : Sources.under("main/java")) {
             String text = Sources.text(file);
-            for (String name : newer) {
-                assertEquals(text.contains(name + "("), text.contains("has(" + name + "_since())"), file + ": " + name);
-            }
+            assertEquals(
+                    newer.stream()
+                            .filter(call -> text.contains(call.name() + "("))
+                            .map(Call::since)
+                            .collect(Collectors.toSet()),
+                    newer.stream()
+                            .filter(call -> text.contains("has(" + call.name() + "_since())"))
+                            .map(Call::since)
+                            .collect(Collectors.toSet()),
+                    file::toString);
         }
     }
 

@@ -86,8 +86,14 @@ final class Header {
         structs.put(
                 match.group(1),
                 Stream.of(match.group(2).strip().split(";\\s*"))
-                        .map(field -> new Field(typeOf(field), field.replaceAll(".*\\W", "")))
+                        .map(field -> field(field))
                         .toList());
+    }
+
+    /** An array's length goes with its type, as in the tables. */
+    private static Field field(String declaration) {
+        String scalar = declaration.replaceFirst("\\[\\d+]$", "");
+        return new Field(typeOf(scalar) + declaration.substring(scalar.length()), scalar.replaceAll(".*\\W", ""));
     }
 
     private void addMacro(Matcher match) {

@@ -20,6 +20,8 @@ public enum Defect {
     VALIDATION_WARNING,
     /** The layer does not come on for a GPU whose name holds the text. */
     VALIDATION_ABSENT,
+    /** The same for shader validation. */
+    SHADER_VALIDATION_ABSENT,
     /**
      * The runtime denies that it has a method whose name holds the text. A name is {@code class -[MTLBuffer length]}
      * when a class or an object is asked, and {@code protocol -[MTLBuffer length]} when a protocol is.

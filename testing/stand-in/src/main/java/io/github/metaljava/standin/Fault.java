@@ -10,11 +10,18 @@ public enum Fault {
     NIL_FENCE,
     /** An intact package gives no executable, and no abort. */
     NIL_GRAPH,
+    NIL_RESIDENCY_SET,
     NIL_QUEUE,
     NIL_COMMAND_BUFFER,
     NIL_ENCODER,
     /** Reflection lists {@code MTLArgument} objects as its bindings. They answer {@code isActive}, not {@code isUsed}. */
     BINDINGS_AS_ARGUMENTS,
+    /** Reflection also lists a buffer of Metal's own, which nobody binds. */
+    TRACE_BUFFER_BINDING,
+    /** A report of shader validation has nil for its function. */
+    FUNCTION_LOG_WITHOUT_FUNCTION,
+    /** Shader validation reports an access by the kernel of a matrix product. */
+    FUNCTION_LOG_OF_MPS,
     /** Compiling succeeds and sets the error too. */
     LIBRARY_WARNING,
     /** The connection to the compiler service breaks while source is compiled. */

@@ -47,9 +47,10 @@ public record Gpu(
         families = Set.copyOf(families);
     }
 
-    /** Returns an Apple7 GPU, the family of the M1. */
+    /** Returns an Apple7 GPU, the family of the M1. It admits to Metal4 from macOS 26 on. */
     public static Gpu appleSilicon() {
-        String families = "Apple1 Apple2 Apple3 Apple4 Apple5 Apple6 Apple7 Mac1 Mac2 Common1 Common2 Common3 Metal3";
+        String families =
+                "Apple1 Apple2 Apple3 Apple4 Apple5 Apple6 Apple7 Mac1 Mac2 Common1 Common2 Common3 Metal3 Metal4";
         return new Gpu(
                 "Stand-in Apple GPU",
                 words(families),
@@ -68,7 +69,7 @@ public record Gpu(
      * sources give, 32 and 256.
      */
     public static Gpu intelOrAmd() {
-        String families = "Mac1 Mac2 Common1 Common2 Common3";
+        String families = "Mac1 Mac2 Common1 Common2 Common3 Metal3";
         return new Gpu(
                 "Stand-in Mac2 GPU",
                 words(families),
@@ -102,6 +103,7 @@ public record Gpu(
     public static Gpu paravirtualOnIntel() {
         return intelOrAmd()
                 .withName("Stand-in Paravirtualized Graphics Device")
+                .withFamilies("Mac1", "Common1", "Common2")
                 .withFeatures(paravirtual().features.stream());
     }
 

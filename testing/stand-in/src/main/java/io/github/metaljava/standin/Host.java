@@ -9,6 +9,7 @@ import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
+import io.github.metaljava.internal.spi.DeviceDescription;
 import io.github.metaljava.standin.Answers.Question;
 import io.github.metaljava.standin.Answers.Reply;
 import java.lang.foreign.Arena;
@@ -20,12 +21,15 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** The functions that the native library calls: the {@code Host} struct of {@code control/host.h}. */
@@ -128,16 +132,16 @@ final class Host {
                     compilations.compile(new CompileRequest(text, nearestLanguage(language), math(mathMode)));
             Map<String, String> types = new TreeMap<>(GraphicsFunctions.in(text));
             compiled.kernelNames().forEach(name -> types.put(name, "Kernel"));
-            return listing(words, compiled, types, language);
+            return listing(words, compiled, types, _ -> language, language);
         });
     }
 
-    private Reply listing(Words words, BackendLibrary compiled, Map<String, String> types, long language) {
+    private Reply listing(Words words, BackendLibrary compiled, Map<String, String> types, ToLongFunction<String> languages, long oldest) {
         Stream<long[]> functions = Reflection.shuffled(List.copyOf(types.entrySet())).stream()
                 .map(entry ->
-                        new long[] {words.text(entry.getKey()), library.constant("MTLFunctionType" + entry.getValue())
+                        new long[] {words.text(entry.getKey()), library.constant("MTLFunctionType" + entry.getValue()), languages.applyAsLong(entry.getKey())
                         });
-        return new Reply(compiled, types.size(), words.rows(functions), language);
+        return new Reply(compiled, types.size(), words.rows(functions), oldest);
     }
 
     long load(long file, long size, long macOs) {
@@ -167,11 +171,11 @@ final class Host {
     private Reply compileAll(Words words, List<MetallibReader.Function> functions) throws CompileFailure {
         LoadedLibrary loaded = new LoadedLibrary();
         Map<String, String> types = new TreeMap<>();
-        long newest = library.constant("MTLLanguageVersion1_1");
+        Map<String, Long> languages = new HashMap<>();
         try {
             for (MetallibReader.Function function : functions) {
                 types.put(function.name(), function.type());
-                newest = Math.max(newest, function.language());
+                languages.put(function.name(), function.language());
                 if (function.type().equals("Kernel")) {
                     MslVersion language = nearestLanguage(function.language());
                     loaded.add(
@@ -184,7 +188,8 @@ final class Host {
             loaded.release();
             throw e;
         }
-        return listing(words, loaded, types, newest);
+        long oldest = languages.values().stream().min(Long::compare).orElse(library.constant("MTLLanguageVersion1_1"));
+        return listing(words, loaded, types, name -> Objects.requireNonNull(languages.get(name)), oldest);
     }
 
     private MslVersion nearestLanguage(long language) {
@@ -222,6 +227,8 @@ final class Host {
             BackendPipeline pipeline = loan.pipeline();
             Reflection reflection = new Reflection(library, words);
             List<BuiltIn> builtIns = CpuAccess.builtIns(pipeline);
+            DeviceDescription.GroupSize required =
+                    pipeline.requiredGroupSize().orElse(new DeviceDescription.GroupSize(0, 0, 0));
             return new Reply(
                     pipeline,
                     List.of(loan.end()),
@@ -231,7 +238,10 @@ final class Host {
                     pipeline.bindings().size(),
                     reflection.arguments(pipeline),
                     builtIns.size(),
-                    reflection.builtIns(builtIns));
+                    reflection.builtIns(builtIns),
+                    required.width(),
+                    required.height(),
+                    required.depth());
         });
     }
 

@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -43,6 +44,13 @@ final class RecordedWork {
         DECLARED_WRITABLE
     }
 
+    /**
+     * One recorded command.
+     *
+     * @param site its number among the command buffer's dispatches, if it is one
+     */
+    record Step(OptionalLong site, List<Command> commands) {}
+
     private final Fields fields;
     private final MemorySegment inlineBytes;
     private final Handles handles;
@@ -54,24 +62,24 @@ final class RecordedWork {
     }
 
     /** Commands that nothing orders come last first, so that a missing barrier gives a wrong result. */
-    List<List<Command>> read() {
-        List<List<Command>> commands = new ArrayList<>();
+    List<Step> read() {
+        List<Step> steps = new ArrayList<>();
         for (int firstUnordered = 0; fields.hasNext(); ) {
             Kind kind = Kind.values()[fields.nextInt()];
             if (!fields.nextFlag()) {
-                firstUnordered = commands.size();
+                firstUnordered = steps.size();
             }
-            commands.add(
-                    firstUnordered,
-                    switch (kind) {
+            long site = fields.next();
+            List<Command> commands = switch (kind) {
                         case DISPATCH -> dispatch();
                         case COPY -> copy();
                         case FILL -> fill();
                         case TEXTURE_COPY -> textureCopy();
                         case PRODUCT -> product();
-                    });
+                    };
+            steps.add(firstUnordered, new Step(kind == Kind.DISPATCH ? OptionalLong.of(site) : OptionalLong.empty(), commands));
         }
-        return commands;
+        return steps;
     }
 
     static List<Command> filling(BackendBuffer buffer, long offset, long length, byte value) {

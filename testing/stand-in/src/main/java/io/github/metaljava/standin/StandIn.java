@@ -122,9 +122,21 @@ public final class StandIn {
         return path;
     }
 
-    /** Imitates another Mac. Its macOS version applies at once; a device that is still open keeps its limits. */
+    /**
+     * Imitates a new process on another Mac, which has yet to make its first device and has set no variable. The macOS
+     * version applies at once; a device that is still open keeps its limits.
+     */
     public synchronized void use(Profile profile) {
         apply(setup.with(profile));
+        library.run("standin_restart");
+    }
+
+    /** Sets an environment variable, as Metal and the Apple backend see it. Metal reads it when it makes its first device. */
+    public void setVariable(String name, String value) {
+        try (Arena arena = Arena.ofConfined()) {
+            Words words = new Words(arena);
+            library.run("standin_set_variable", words.text(name), words.text(value));
+        }
     }
 
     /** Makes the defect strike on every input that holds the text, in place of any earlier text for it. */
@@ -208,7 +220,7 @@ public final class StandIn {
         return labels.take();
     }
 
-    /** Returns what the CPU device said of kernels that faulted since the last call. Metal's caller is never told. */
+    /** Returns what the CPU device said of kernels that faulted since the last call. Shader validation saw none of them. */
     public List<String> takeKernelFaults() {
         return kernelFaults.take();
     }
@@ -261,6 +273,21 @@ public final class StandIn {
     /** Does the same for the command buffer that is committed after that many others. */
     public void failCommandBuffer(long position, long code) {
         library.run("standin_fail_command_buffer", position, code);
+    }
+
+    /** Makes failed command buffers blame the encoder with this index, or none for -1. A matrix product has one too. */
+    public void blameEncoder(int index) {
+        library.run("standin_blame_encoder", index);
+    }
+
+    /** Returns how many bytes residency sets have wired. */
+    public long wiredBytes() {
+        return library.get("standin_wired_bytes");
+    }
+
+    /** Returns how many bytes the process has asked the system to read ahead. */
+    public long readAheadBytes() {
+        return library.get("standin_read_ahead_bytes");
     }
 
     /** Acts as a process that was started with {@code MTL_CAPTURE_ENABLED=1}. */
@@ -329,6 +356,7 @@ public final class StandIn {
         runKernels();
         library.run("standin_set_capture_enabled", 0);
         failNextCommandBuffer(0);
+        blameEncoder(0);
         for (Fault fault : Fault.values()) {
             inject(fault, 0);
         }

@@ -3,12 +3,13 @@ package io.github.metaljava.standin;
 import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendQueue;
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.spi.BackendSubmission;
 import io.github.metaljava.internal.spi.Outcome;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -61,7 +62,7 @@ final class Worker implements Runnable {
             long commandBuffer = library.get("standin_take_work", work.address());
             boolean failed = false;
             try {
-                runAll(span(work, 0), span(work, 2));
+                runAll(commandBuffer, span(work, 0), span(work, 2));
             } catch (BackendFailure | RuntimeException | Error e) {
                 violations.add(() -> Violation.ofOwnFailure(e));
                 failed = true;
@@ -78,15 +79,26 @@ final class Worker implements Runnable {
     }
 
     /** Each command is a submission of its own, so that one which faults does not stop those after it. */
-    private void runAll(MemorySegment commands, MemorySegment inlineBytes) throws BackendFailure {
-        for (List<Command> command : new RecordedWork(commands, inlineBytes, handles).read()) {
-            if (queue.submit(command).finish() instanceof Outcome.Failed fault) {
-                if (CpuAccess.isOfUndeclaredBuffer(fault)) {
-                    violations.add(() -> new Violation("indirect-resource-not-declared", fault.reason(), List.of()));
-                } else {
-                    kernelFaults.add(fault::reason);
+    private void runAll(long commandBuffer, MemorySegment commands, MemorySegment inlineBytes) throws BackendFailure {
+        for (RecordedWork.Step step : new RecordedWork(commands, inlineBytes, handles).read()) {
+            BackendSubmission submission = queue.submit(step.commands());
+            Outcome outcome = KernelMessages.divert(submission::finish, message -> {
+                if (library.get("standin_kernel_prints", commandBuffer, step.site().orElseThrow()) != 0) {
+                    System.err.println(message);
                 }
+            });
+            step.site().ifPresent(site -> library.run("standin_kernel_ran", commandBuffer, site));
+            if (outcome instanceof Outcome.Failed fault) {
+                report(commandBuffer, step.site(), fault);
             }
+        }
+    }
+
+    private void report(long commandBuffer, OptionalLong site, Outcome.Failed fault) {
+        if (CpuAccess.isOfUndeclaredBuffer(fault)) {
+            violations.add(() -> new Violation("indirect-resource-not-declared", fault.reason(), List.of()));
+        } else if (site.isEmpty() || library.get("standin_kernel_faulted", commandBuffer, site.getAsLong()) == 0) {
+            kernelFaults.add(fault::reason);
         }
     }
 }

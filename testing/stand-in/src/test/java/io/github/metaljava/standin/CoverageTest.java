@@ -22,7 +22,6 @@ class CoverageTest extends OnStandIn {
     private static final Set<String> OF_ABSENT_FEATURES = Set.of(
             "paravirtual-argument-encoder",
             "threadgroup-not-multiple-of-simd-width",
-            "required-threadgroup-size-mismatch",
             "texture-cpu-region-or-stride",
             "buffer-backed-texture-mismatch",
             "event-with-open-encoder",

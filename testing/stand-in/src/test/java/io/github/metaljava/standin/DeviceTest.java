@@ -29,7 +29,7 @@ class DeviceTest extends OnStandIn {
     void eachProfileReportsItsFamilies() {
         assertEquals(List.of(1005, 1007, 2002, 3003, 5001), families());
         switchTo(Profile.intelOrAmd());
-        assertEquals(List.of(2002, 3003), families());
+        assertEquals(List.of(2002, 3003, 5001), families());
         assertFalse(ask(device, "hasUnifiedMemory"));
         switchTo(Profile.paravirtual());
         assertEquals(List.of(1005, 3003), families());

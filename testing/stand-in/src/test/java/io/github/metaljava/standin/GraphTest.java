@@ -45,7 +45,9 @@ class GraphTest extends OnStandIn {
     private long executable(Path folder) {
         long url = send(classNamed("NSURL"), "fileURLWithPath:", string(folder.toString()));
         long blank = send(classNamed("MPSGraphExecutable"), "alloc");
-        return own(send(blank, "initWithMPSGraphPackageAtURL:compilationDescriptor:", url, 0L));
+        long descriptor = instanceOf("MPSGraphCompilationDescriptor");
+        send(descriptor, "setOptimizationLevel:", 0L);
+        return own(send(blank, "initWithMPSGraphPackageAtURL:compilationDescriptor:", url, descriptor));
     }
 
     private static void run(long executable, long commands, long inputs, long results) {

@@ -72,6 +72,13 @@ class CompilingTest extends BackendFixture {
     }
 
     @Test
+    void anErrorInTheSourceIsNotTriedAgain() {
+        long before = standIn.messageCount("newLibraryWithSource:options:error:");
+        assertThrows(CompileFailure.class, () -> compile("kernel void k() { absent(); }"));
+        assertEquals(before + 1, standIn.messageCount("newLibraryWithSource:options:error:"));
+    }
+
+    @Test
     void aWarningIsNoFailure() throws Exception {
         standIn.inject(Fault.LIBRARY_WARNING);
         BackendLibrary library = compile(SAXPY);
@@ -82,23 +89,25 @@ class CompilingTest extends BackendFixture {
 
     @ParameterizedTest
     @EnumSource(names = {"LIBRARY_SERVICE_ERROR", "LIBRARY_WITHOUT_ERROR"})
-    void aLibraryThatTheCompilerLosesIsItsFault(Fault fault) throws Exception {
-        standIn.inject(fault);
+    void aLibraryThatTheCompilerLosesTwiceIsItsFault(Fault fault) throws Exception {
+        standIn.inject(fault, 2);
         assertEquals(
                 Culprit.COMPILER,
                 assertThrows(CompileFailure.class, () -> compile(SAXPY)).culprit());
+        standIn.inject(fault, 1);
         assertEquals(List.of("saxpy"), compile(SAXPY).kernelNames());
     }
 
     @ParameterizedTest
     @EnumSource(names = {"PIPELINE_SERVICE_ERROR", "PIPELINE_WITHOUT_ERROR", "FUNCTION_WITHOUT_ERROR"})
-    void aPipelineThatTheCompilerLosesIsItsFault(Fault fault) throws Exception {
+    void aPipelineThatTheCompilerLosesTwiceIsItsFault(Fault fault) throws Exception {
         BackendLibrary library = compile(SAXPY);
-        standIn.inject(fault);
+        standIn.inject(fault, 2);
         assertEquals(
                 Culprit.COMPILER,
                 assertThrows(CompileFailure.class, () -> library.newPipeline("saxpy", List.of()))
                         .culprit());
+        standIn.inject(fault, 1);
         assertEquals(3, own(library.newPipeline("saxpy", List.of())).bindings().size());
     }
 

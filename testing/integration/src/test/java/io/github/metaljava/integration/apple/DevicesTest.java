@@ -40,7 +40,8 @@ class DevicesTest extends BackendFixture {
                 16384,
                 6_000_000_000L,
                 new MslVersion(3, 2),
-                device().description().capabilities());
+                device().description().capabilities(),
+                device().description().registryId());
         assertEquals(List.of(expected), backend.devices());
         assertEquals(expected, device().description());
     }

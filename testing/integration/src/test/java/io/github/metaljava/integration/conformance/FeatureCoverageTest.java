@@ -10,6 +10,7 @@ import static io.github.metaljava.DeviceFeature.MATRIX_MULTIPLICATION;
 import static io.github.metaljava.DeviceFeature.NATIVE_HANDLES;
 import static io.github.metaljava.DeviceFeature.NO_COPY_BUFFERS;
 import static io.github.metaljava.DeviceFeature.PLACEMENT_HEAPS;
+import static io.github.metaljava.DeviceFeature.RESIDENCY_SETS;
 import static io.github.metaljava.DeviceFeature.SHARED_HEAPS;
 import static io.github.metaljava.DeviceFeature.SIMDGROUP_MATRICES;
 import static io.github.metaljava.DeviceFeature.SIMD_REDUCTIONS;
@@ -65,7 +66,7 @@ class FeatureCoverageTest {
 
     @Test
     void theCpuDeviceLacksOnlyWhatNeedsMetalItself() {
-        assertLacksOnly("cpu", NATIVE_HANDLES, GRAPHS, CAPTURE);
+        assertLacksOnly("cpu", NATIVE_HANDLES, GRAPHS, CAPTURE, RESIDENCY_SETS);
     }
 
     @Test
@@ -85,7 +86,8 @@ class FeatureCoverageTest {
                 SRGB_WRITES,
                 BFLOAT,
                 SIMDGROUP_MATRICES,
-                GRAPHS);
+                GRAPHS,
+                RESIDENCY_SETS);
     }
 
     @Test
@@ -103,6 +105,7 @@ class FeatureCoverageTest {
                 FLOAT32_FILTERING,
                 ARGUMENT_BUFFERS,
                 MATRIX_MULTIPLICATION,
-                GRAPHS);
+                GRAPHS,
+                RESIDENCY_SETS);
     }
 }

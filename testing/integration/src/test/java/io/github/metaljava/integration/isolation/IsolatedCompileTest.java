@@ -13,7 +13,9 @@ import io.github.metaljava.Library;
 import io.github.metaljava.Metal;
 import io.github.metaljava.WaitInterruptedException;
 import io.github.metaljava.standin.Defect;
+import io.github.metaljava.standin.Gpu;
 import io.github.metaljava.standin.Metallib;
+import io.github.metaljava.standin.Profile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -175,6 +177,20 @@ class IsolatedCompileTest extends OnStandIn {
 
             assertInstanceOf(WaitInterruptedException.class, thrown.get());
             assertEquals(List.of(), helpers());
+        }
+    }
+
+    @Test
+    void aHelperThatListsTheGpusInAnotherOrderStillTriesTheRightOne() {
+        Gpu small = Gpu.appleSilicon().withName("Small").withMaxThreadgroupMemoryBytes(16);
+        standIn.use(Profile.appleSilicon().withGpus(small, Gpu.appleSilicon()));
+        try (Device device = Metal.open("apple:1")) {
+            standIn.use(Profile.appleSilicon().withGpus(Gpu.appleSilicon(), small));
+            Library library = device.compile("""
+                    kernel void k(device int* data) { threadgroup int tile[64]; tile[data[0]] = 1; data[0] = tile[data[1]]; }
+                    """, ISOLATED);
+
+            assertEquals(256, library.pipeline("k").signature().staticThreadgroupMemoryBytes());
         }
     }
 }

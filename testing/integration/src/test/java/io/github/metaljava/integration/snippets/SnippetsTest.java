@@ -15,6 +15,7 @@ import io.github.metaljava.standin.StandIn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
@@ -116,6 +117,12 @@ class SnippetsTest {
         assertArrayEquals(new float[] {1, 2, 30, 0}, Memory.views(device));
         assertEquals(new Float3(2, 4, 6), Memory.records(device, library.pipeline("drift")));
         assertArrayEquals(new float[] {14, 32, 32, 77}, Running.multiply(device));
+    }
+
+    @Test
+    void residentWeightsServeEachRequest() {
+        Memory.residency(device, saxpy, x, List.of(y, y));
+        assertHolds(y, 14, 28, 42);
     }
 
     @Test

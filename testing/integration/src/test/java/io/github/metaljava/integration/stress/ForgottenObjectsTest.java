@@ -40,7 +40,7 @@ class ForgottenObjectsTest {
         try (Device device = Target.APPLE.open()) {
             // The device's own queue may be made at its first use, and then stays.
             device.newBatch().commit().await();
-            Map<String, Long> own = Map.of("MTLCommandQueue", 1L, "MTLDevice", 1L);
+            Map<String, Long> own = Map.of("MTLCommandQueue", 1L, "MTLCommandBufferDescriptor", 1L, "MTLDevice", 1L);
             Eventually.becomes(own, StandIn.install()::liveObjects);
 
             List<Object> objects = oneOfEachKind(device);

@@ -109,4 +109,24 @@ class SelftestOnTheStandInTest {
         assertEquals(List.of("FAILED in Layer (validated): the validation layer came on"), problems(report));
         assertTrue(report.contains("passed   -[MTLBuffer length]  (StandInMTLBuffer Q"), report);
     }
+
+    @Test
+    void shaderValidationAndLoggingAreEachTriedInAProcessOfTheirOwn() throws IOException {
+        Path report = folder.resolve("report.txt");
+        StringWriter printed = new StringWriter();
+        String[] words = {"selftest", "-o", report.toString(), "ShaderValidation", "Logging"};
+
+        assertEquals(0, Main.run(new PrintWriter(printed), new PrintWriter(printed), words), printed::toString);
+        assertTrue(Files.readString(report).contains("passed   aKernelThatLogsRunsAndPrintsOrWarns"));
+    }
+
+    @Test
+    void shaderValidationThatDoesNotComeOnFailsItsGroup() throws IOException {
+        standIn.addDefect(Defect.SHADER_VALIDATION_ABSENT, "Stand-in");
+
+        String report = reportOfFailingRun("ShaderValidation");
+
+        assertEquals(4, problems(report).size(), report);
+        assertTrue(report.contains("Shader validation reported nothing."), report);
+    }
 }
