@@ -5,6 +5,7 @@ import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
+import io.github.metaljava.internal.spi.DeviceDescription.GroupSize;
 import io.github.metaljava.portable.codegen.Abi;
 import io.github.metaljava.portable.codegen.HostKernel;
 import io.github.metaljava.portable.ir.SourceLine;
@@ -15,6 +16,7 @@ import io.github.metaljava.portable.msl.KernelDeclaration;
 import io.github.metaljava.portable.msl.Parameter;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -88,6 +90,11 @@ public final class CpuPipeline implements BackendPipeline {
             fitting /= 2;
         }
         return (int) Math.min(fitting, declaration.maxThreads().orElse(Abi.MAX_THREADS));
+    }
+
+    @Override
+    public Optional<GroupSize> requiredGroupSize() {
+        return declaration.requiredSize();
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.github.metaljava.ComputePipeline;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer;
 import io.github.metaljava.DeviceFeature;
+import io.github.metaljava.Grid;
 import io.github.metaljava.Library;
 import io.github.metaljava.Metal;
 import io.github.metaljava.Storage;
@@ -25,6 +26,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,6 +88,23 @@ class KindsOfMacTest extends DeviceFixture {
                 ValidationException e = assertThrows(ValidationException.class, () -> device.compile(SOURCE, options));
                 assertEquals("language-version-too-new", e.rule().id());
             }
+        }
+    }
+
+    @Test
+    void onMacOs26ThePipelineTellsTheGroupSizeThatItRequires() {
+        standIn.use(Profile.appleSilicon().withMacOs(26));
+        String source = """
+                [[required_threads_per_threadgroup(8, 4, 2)]]
+                kernel void count(device int* out, uint i [[thread_index_in_threadgroup]]) { out[i] = 1; }
+                """;
+        try (Device device = Metal.open("apple")) {
+            ComputePipeline count = device.compile(source, CompileOptions.defaults().withLanguageVersion(4, 0)).pipeline("count");
+            DeviceBuffer.OfInt out = device.newInts(100);
+            count.run(Grid.groups(1), out);
+
+            assertEquals(64, Arrays.stream(out.toArray()).sum());
+            assertThrows(ValidationException.class, () -> count.run(Grid.groups(1).groupSize(64), out));
         }
     }
 
