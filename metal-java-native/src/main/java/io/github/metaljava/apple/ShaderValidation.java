@@ -56,7 +56,7 @@ final class ShaderValidation {
 
     private static boolean isWanted() {
         try {
-            return Checks.configured() == Checks.THOROUGH;
+            return Checks.configured(Checks.NONE) == Checks.THOROUGH;
         } catch (IllegalArgumentException _) {
             // The first compile reports it.
             return false;

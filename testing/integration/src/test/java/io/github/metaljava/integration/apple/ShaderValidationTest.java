@@ -50,11 +50,15 @@ class ShaderValidationTest extends DeviceFixture {
             }
             """;
 
-    private final String usualChecks = System.getProperty("metal.checks", "standard");
+    private final String usualChecks = System.getProperty("metal.checks");
 
     @AfterEach
     void restoreTheChecks() {
-        System.setProperty("metal.checks", usualChecks);
+        if (usualChecks == null) {
+            System.clearProperty("metal.checks");
+        } else {
+            System.setProperty("metal.checks", usualChecks);
+        }
     }
 
     private static Device openThorough() {
