@@ -6,6 +6,7 @@ import io.github.metaljava.portable.msl.TokenEditor.Span;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 
 /** Refuses the parts of C++ that MSL leaves out. Where tokens alone leave a doubt, the program is taken. */
 final class Restrictions {
@@ -155,7 +156,7 @@ final class Restrictions {
         for (int i = function.tail(); i < function.end(); i++) {
             if (editor.is(i, "static")
                     && Set.of("{", "}", ";", "constexpr", "const").contains(editor.text(i - 1))) {
-                int name = variableOutsideConstant(i);
+                int name = variableOutsideConstant(i, type -> editor.isWord(type) ? editor.endOfGroup(editor.is(type + 1, "<") ? type + 1 : type) : -1);
                 if (name >= 0) {
                     editor.refuse(name, "variables in function scope cannot be declared static");
                 }
@@ -163,16 +164,20 @@ final class Restrictions {
         }
     }
 
-    /** Returns the name that a declaration gives to a variable which is certainly not in {@code constant}, or -1. */
-    private int variableOutsideConstant(int first) {
+    /**
+     * Returns the name that a declaration gives to a variable which is not in {@code constant}, or -1.
+     *
+     * @param endOfType gives the last token of the type that starts at a token, or -1 to leave the declaration alone
+     */
+    private int variableOutsideConstant(int first, IntUnaryOperator endOfType) {
         int type = first;
         while (BEFORE_VARIABLE.contains(editor.text(type)) || editor.reads(type + 1, ":", ":")) {
-            if (editor.is(type, Qualifiers.CONSTANT)) {
-                return -1;
-            }
             type++;
         }
-        int last = editor.is(type, "auto") ? type : types.endOf(type);
+        if (editor.contains(first, type + 1, Qualifiers.CONSTANT)) {
+            return -1;
+        }
+        int last = editor.is(type, "auto") ? type : endOfType.applyAsInt(type);
         int name = last + 1;
         while (editor.is(name, "*") || editor.is(name, "int") || Qualifiers.isCv(editor.text(name))) {
             name++;
@@ -183,7 +188,7 @@ final class Restrictions {
     }
 
     private void programScope(Span declaration) {
-        int name = variableOutsideConstant(declaration.first());
+        int name = variableOutsideConstant(declaration.first(), types::endOf);
         // A sampler needs no address space, and neither does an array of them or an input with an attribute.
         if (name < 0 || editor.contains(declaration.first(), name, "sampler")) {
             return;

@@ -101,6 +101,7 @@ class AddressSpaceRefusalTest extends RefusalRig {
                 void h() { constexpr int n = 0; struct L { static int f(); }; }
                 void l() { static constexpr int n = 0; } // refused: cannot be declared static
                 void m() { static const float n[] = {1}; } // refused: cannot be declared static
+                template <typename T> void q() { static T n; } // refused: cannot be declared static
                 void i() { threadgroup float shared[4]; } // refused: declare 'shared' there
                 template <typename T> void j() { threadgroup T shared[4]; }
                 template [[host_name("j")]] [[kernel]] decltype(j<int>) j<int>;

@@ -94,6 +94,9 @@ class LanguageRefusalTest extends RefusalRig {
             threadgroup atomic<half> a;                | an atomic holds
             as_type<float4>(float2x2(1));              | as_type needs scalars or vectors
             struct S { int n; }; as_type<S>(1);        | as_type needs scalars or vectors
+            float2 v = {1, 2, 3};                      | fewer components
+            1 << int2(1);                              | a scalar cannot be shifted by a vector
+            float2x2(1) * 2;                           | multiplied by an integer
             half8 v;                                   | incomplete type 'half8'
             """)
     void theLibrarysTemplatesTakeOnlyTheTypesThatMetalsDo(String statement, String message) {
