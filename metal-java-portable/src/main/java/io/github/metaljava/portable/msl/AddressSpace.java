@@ -29,15 +29,6 @@ public enum AddressSpace {
         return number;
     }
 
-    /** Returns the qualifier as clang spells it, in source and in diagnostics. */
-    String attribute() {
-        return attribute(number);
-    }
-
-    static String attribute(int number) {
-        return "__attribute__((address_space(" + number + ")))";
-    }
-
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

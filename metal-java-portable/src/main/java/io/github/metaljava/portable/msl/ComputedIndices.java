@@ -4,12 +4,10 @@ import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.portable.ir.Function;
 import io.github.metaljava.portable.ir.Instruction;
-import io.github.metaljava.portable.msl.TokenEditor.Span;
+import io.github.metaljava.portable.msl.rewrite.GeneratedNames;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Parameters whose index is a function constant, as in {@code [[buffer(slot)]]}. The kernel's body starts by passing each
@@ -17,49 +15,11 @@ import java.util.Set;
  */
 public final class ComputedIndices {
     /** Takes the position of a parameter and its index. */
-    public static final String INTRINSIC = "__metal_index";
-
-    static final String ANNOTATION = "computed_index";
+    public static final String INTRINSIC = GeneratedNames.INDEX_INTRINSIC;
 
 
-    private final TokenEditor editor;
 
-    /** The function constants, and the variables that are derived from them. */
-    private final Set<String> unknown = new HashSet<>();
-
-    ComputedIndices(TokenEditor editor, Outline outline) {
-        this.editor = editor;
-        for (Span variable : outline.variables()) {
-            for (Span declarator : editor.split(variable.first(), variable.end())) {
-                List<String> words = editor.texts(declarator.first(), declarator.end());
-                if (words.contains("function_constant") || words.stream().anyMatch(unknown::contains)) {
-                    int end = declarator.first() + 1;
-                    while (end < declarator.end() && !(editor.isWord(end - 1) && "[={(".contains(editor.text(end)))) {
-                        end = editor.endOfGroup(end) + 1;
-                    }
-                    unknown.add(editor.text(end - 1));
-                }
-            }
-        }
-    }
-
-    /** Returns the statement for the kernel's body, which is empty if the parameter has no such index. */
-    String rewrite(Span parameter, int position) {
-        for (int i = parameter.first(); i < parameter.end(); i++) {
-            int closing = editor.closing(i + 1);
-            if (AttributeList.TABLES.contains(editor.text(i))
-                    && editor.is(i + 1, "(")
-                    && editor.isReplaced(i + 1)
-                    && editor.texts(i + 2, closing).stream().anyMatch(unknown::contains)) {
-                String index = editor.respelled(i + 2, closing);
-                editor.remove(i + 2, closing);
-                editor.surround(i + 1, "", "0");
-                editor.surround(closing, "", " " + AttributeList.annotation(ANNOTATION) + ")))");
-                return "::" + INTRINSIC + "(" + position + ", " + index + "); ";
-            }
-        }
-        return "";
-    }
+    private ComputedIndices() {}
 
     /** Returns an index that stands in until then. It shares no place in a table with any other. */
     static int placeholder(int serial) {

@@ -3,6 +3,7 @@ package io.github.metaljava.portable.msl;
 import io.github.metaljava.internal.msl.ReflectedType;
 import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.portable.ir.Metadata.Node;
+import io.github.metaljava.portable.msl.rewrite.GeneratedNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,7 @@ public record DataType(ReflectedType reflected, long size, long alignment) {
 
     /** Returns the name of a variable or a member as the user wrote it. */
     static String nameOf(Node declaration) {
-        return declaration.text("name").replace(Rewriter.NOT_A_KEYWORD, "").replace(KernelInputs.MEMBER, ".");
+        return GeneratedNames.asWritten(declaration.text("name"));
     }
 
     static boolean isReference(Node type) {

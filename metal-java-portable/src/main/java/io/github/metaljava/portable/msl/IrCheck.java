@@ -2,6 +2,7 @@ package io.github.metaljava.portable.msl;
 
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
+import io.github.metaljava.portable.msl.rewrite.Diagnostics;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

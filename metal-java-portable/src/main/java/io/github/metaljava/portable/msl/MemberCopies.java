@@ -3,6 +3,7 @@ package io.github.metaljava.portable.msl;
 import io.github.metaljava.portable.ir.IrModule;
 import io.github.metaljava.portable.ir.Metadata.Node;
 import io.github.metaljava.portable.ir.Value;
+import io.github.metaljava.portable.msl.rewrite.GeneratedNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,12 +11,6 @@ import java.util.stream.Stream;
 
 /** Finds the classes whose members or bases would not be copied as they are in MSL. */
 final class MemberCopies {
-    /** The annotation of a defaulted copy that was written out as a copy of bytes. */
-    static final String BYTEWISE = "msl.bytewise";
-
-    /** Starts the name of a member function that marks a class whose copies differ by address space. */
-    static final String DIFFER = "__copies_differ_";
-
     private static final String ASSIGNMENT = "operator=";
 
     private final String libraryFolder;
@@ -28,12 +23,12 @@ final class MemberCopies {
 
     /** Returns a diagnostic for each that is used. */
     static List<String> find(String ir, IrModule module, String libraryFolder) {
-        if (!ir.contains(BYTEWISE) && !ir.contains(DIFFER)) {
+        if (!ir.contains(GeneratedNames.BYTEWISE_COPY) && !ir.contains(GeneratedNames.COPIES_DIFFER)) {
             return List.of();
         }
         List<String> errors = new ArrayList<>();
         for (Annotation annotation : Annotation.ofGlobals(module)) {
-            if (annotation.name().equals(BYTEWISE) && annotation.target() instanceof Value.Global function) {
+            if (annotation.name().equals(GeneratedNames.BYTEWISE_COPY) && annotation.target() instanceof Value.Global function) {
                 module.debugInfo(function.name())
                         .flatMap(copy -> copy.node("scope")
                                 .flatMap(new MemberCopies(
@@ -51,12 +46,12 @@ final class MemberCopies {
 
     /** An implicit copy takes the {@code thread} overload of each part, wherever the objects are. */
     private static Optional<String> overloadedPart(Node part, String libraryFolder) {
-        if (part.text("flags").contains("StaticMember") || part.text("name").equals(ThreadgroupVariables.VALUE)) {
+        if (part.text("flags").contains("StaticMember") || part.text("name").equals(GeneratedNames.THREADGROUP_VALUE)) {
             return Optional.empty();
         }
         return underlying(part)
                 .filter(type -> type.nodes("elements").stream()
-                        .anyMatch(each -> each.text("name").startsWith(DIFFER)))
+                        .anyMatch(each -> each.text("name").startsWith(GeneratedNames.COPIES_DIFFER)))
                 .flatMap(type -> part.line()
                         .or(() -> part.node("scope").flatMap(Node::line))
                         .filter(line -> !line.file().contains(libraryFolder))

@@ -14,6 +14,8 @@ import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.ir.Variable;
+import io.github.metaljava.portable.msl.rewrite.Diagnostics;
+import io.github.metaljava.portable.msl.syntax.Attributes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -106,7 +108,7 @@ public final class MslLibrary {
         if (maxThreads.orElse(1) < 1 || maxThreads.orElse(1) >= 1L << Integer.SIZE) {
             errors.add(line.error("max_total_threads_per_threadgroup needs a positive integer of 32 bits"));
         }
-        Optional<GroupSize> requiredSize = Annotation.find(annotations, AttributeList.REQUIRED_SIZE)
+        Optional<GroupSize> requiredSize = Annotation.find(annotations, Attributes.REQUIRED_SIZE)
                 .flatMap(annotation -> groupSize(annotation, errors));
         ParameterReader reader = new ParameterReader(module, errors);
         List<Parameter> parameters = reader.read(function, debugInfo, line, programScope.parametersOf(function.name()));

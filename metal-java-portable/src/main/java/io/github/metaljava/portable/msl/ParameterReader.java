@@ -13,6 +13,8 @@ import io.github.metaljava.portable.ir.Type;
 import io.github.metaljava.portable.ir.Value;
 import io.github.metaljava.portable.ir.Variable;
 import io.github.metaljava.portable.msl.Parameter.Resource;
+import io.github.metaljava.portable.msl.rewrite.GeneratedNames;
+import io.github.metaljava.portable.msl.syntax.Attributes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -107,7 +109,7 @@ final class ParameterReader {
     private Optional<Parameter> readOne(Declared declared) {
         List<String> sources = declared.annotations().stream()
                 .map(Annotation::name)
-                .filter(AttributeList::isInput)
+                .filter(Attributes::isInput)
                 .distinct()
                 .toList();
         if (sources.size() > 1) {
@@ -120,7 +122,7 @@ final class ParameterReader {
                         ? position(declared, attribute.get())
                         : refuse(declared, "has [[" + attribute.get() + "]], which takes no argument");
             }
-            if (AttributeList.UNSUPPORTED.contains(annotation.name())) {
+            if (Attributes.UNSUPPORTED.contains(annotation.name())) {
                 return lack(declared, "has [[" + annotation.name() + "]], which");
             }
         }
@@ -224,7 +226,7 @@ final class ParameterReader {
     private static Optional<String> tableOtherThan(Declared declared, String... allowed) {
         return declared.annotations().stream()
                 .map(Annotation::name)
-                .filter(name -> AttributeList.TABLES.contains(name) && !List.of(allowed).contains(name))
+                .filter(name -> Attributes.TABLES.contains(name) && !List.of(allowed).contains(name))
                 .findFirst();
     }
 
@@ -265,7 +267,7 @@ final class ParameterReader {
     }
 
     private int orComputed(Declared declared, int index) {
-        return Annotation.find(declared.annotations(), ComputedIndices.ANNOTATION)
+        return Annotation.find(declared.annotations(), GeneratedNames.COMPUTED_INDEX)
                         .isPresent()
                 ? ComputedIndices.placeholder(computed++)
                 : index;

@@ -9,11 +9,13 @@ import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
 import io.github.metaljava.internal.spi.DeviceDescription.GroupSize;
+import io.github.metaljava.portable.msl.syntax.Attributes;
 import io.github.metaljava.portable.toolchain.Toolchain;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -97,6 +99,13 @@ class FrontEndTest {
         assertEquals(Optional.empty(), compiled.unitOf("b").kernel("b").requiredSize());
         assertTrue(compiled.warnings().contains("needs MSL 4.0"), compiled.warnings());
         assertEquals("", compile(source, new MslVersion(4, 0), FloatMath.FAST).warnings());
+    }
+
+    @Test
+    void theRewritingKnowsEveryThreadPosition() {
+        assertEquals(
+                Stream.of(ThreadAttribute.values()).map(String::valueOf).collect(Collectors.toSet()),
+                Attributes.POSITIONS);
     }
 
     @Test

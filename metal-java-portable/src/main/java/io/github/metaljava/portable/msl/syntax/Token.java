@@ -1,0 +1,36 @@
+package io.github.metaljava.portable.msl.syntax;
+
+/**
+ * A token of preprocessed source.
+ *
+ * @param start its offset in the preprocessed text
+ * @param file the user's file, as the string literal in the line marker
+ */
+public record Token(Kind kind, String text, int start, String file, int line, int column) {
+    public enum Kind {
+        WORD,
+        NUMBER,
+        QUOTED,
+        /** One character: operators need not be told apart. */
+        PUNCTUATION,
+        /** A whole line. */
+        PRAGMA
+    }
+
+    public boolean is(String expected) {
+        return text.equals(expected);
+    }
+
+    public int end() {
+        return start + text.length();
+    }
+
+    /** Returns its file and line, as a diagnostic starts. */
+    public String place() {
+        return file.substring(1, file.length() - 1).replace("\\\\", "\\") + ":" + line;
+    }
+
+    public String error(String message) {
+        return place() + ":" + column + ": error: " + message;
+    }
+}
