@@ -7,7 +7,9 @@ import io.github.metaljava.portable.msl.syntax.Qualifiers;
 import io.github.metaljava.portable.msl.syntax.TokenEditor;
 import io.github.metaljava.portable.msl.syntax.TokenEditor.Span;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Rewrites the inputs of a kernel that are no plain parameters: structs of resources, and those at program scope. */
@@ -18,11 +20,15 @@ final class KernelInputs {
     private final TokenEditor editor;
     private final Outline outline;
     private final IndexExpressions indices;
+    private final Map<String, Struct> structsWithFields = new HashMap<>();
 
     KernelInputs(TokenEditor editor, Outline outline) {
         this.editor = editor;
         this.outline = outline;
         this.indices = new IndexExpressions(editor, outline);
+        outline.structs().stream()
+                .filter(struct -> !struct.fields().isEmpty())
+                .forEach(struct -> structsWithFields.putIfAbsent(struct.name(), struct));
     }
 
     /** Comes after the tokens are respelled, since it copies some. */
@@ -101,10 +107,7 @@ final class KernelInputs {
 
     private Optional<Struct> structOf(int first, int name) {
         return editor.isWord(name) && name > first
-                ? outline.structs().stream()
-                        .filter(struct -> editor.is(name - 1, struct.name())
-                                && !struct.fields().isEmpty())
-                        .findFirst()
+                ? Optional.ofNullable(structsWithFields.get(editor.text(name - 1)))
                 : Optional.empty();
     }
 

@@ -8,6 +8,7 @@ import io.github.metaljava.portable.msl.syntax.TokenEditor;
 import io.github.metaljava.portable.msl.syntax.TokenEditor.Span;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,6 +26,7 @@ public final class MemberFunctions {
 
     private final TokenEditor editor;
     private final Struct struct;
+    private final Map<String, List<FunctionDeclaration>> mutableByName;
 
     /** Members that are added to the class. */
     private final Set<String> additions = new LinkedHashSet<>();
@@ -32,6 +34,9 @@ public final class MemberFunctions {
     private MemberFunctions(TokenEditor editor, Struct struct) {
         this.editor = editor;
         this.struct = struct;
+        this.mutableByName = struct.members().stream()
+                .filter(each -> !each.isConst())
+                .collect(Collectors.groupingBy(FunctionDeclaration::name));
     }
 
     static void rewrite(TokenEditor editor, Outline outline) {
@@ -70,9 +75,15 @@ public final class MemberFunctions {
         if (struct.name().startsWith("__unnamed_")) {
             editor.surround(struct.opening(), " " + struct.name(), "");
         }
+        Set<String> fields = struct.fieldNames(editor);
         for (FunctionDeclaration function : qualified) {
             addObjectParameter(function);
-            struct.fieldNames(editor).forEach(field -> reachThroughSelf(function, field));
+            IntStream.range(function.start(), function.end())
+                    .filter(i -> fields.contains(editor.text(i)) && !editor.is(i - 1, ".") && !editor.reads(i - 2, "-", ">"))
+                    .boxed()
+                    .collect(Collectors.groupingBy(editor::text))
+                    .values()
+                    .forEach(uses -> reachThroughSelf(function, uses));
             addForwarder(function);
             addCopyAssignment(function);
         }
@@ -150,10 +161,7 @@ public final class MemberFunctions {
      * Saves a run of clang in the plain cases. Where anything might declare the same name, and for inherited members
      * and calls, {@link FixIts} does this with clang's knowledge.
      */
-    private void reachThroughSelf(FunctionDeclaration function, String field) {
-        int[] uses = IntStream.range(function.start(), function.end())
-                .filter(i -> editor.is(i, field) && !editor.is(i - 1, ".") && !editor.reads(i - 2, "-", ">"))
-                .toArray();
+    private void reachThroughSelf(FunctionDeclaration function, List<Integer> uses) {
         for (int use : uses) {
             String before = editor.text(use - 1);
             if (use < function.tail()
@@ -173,9 +181,7 @@ public final class MemberFunctions {
      * {@code device}. An exact match settles it.
      */
     private void addForwarder(FunctionDeclaration function) {
-        List<FunctionDeclaration> mutable = struct.members().stream()
-                .filter(each -> each.name().equals(function.name()) && !each.isConst())
-                .toList();
+        List<FunctionDeclaration> mutable = mutableByName.getOrDefault(function.name(), List.of());
         if (!function.isConst()
                 || function.space().equals(Qualifiers.CONSTANT)
                 || mutable.stream().noneMatch(FunctionDeclaration::isForThread)

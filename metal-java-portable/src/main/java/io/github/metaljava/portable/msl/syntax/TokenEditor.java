@@ -25,6 +25,7 @@ public final class TokenEditor {
     private final Map<Integer, String> replacements = new TreeMap<>();
     private final BitSet removed = new BitSet();
     private final int[] closings;
+    private final int[] angleClosings;
     private final Map<Integer, String> errors = new TreeMap<>();
 
     /** The tokens from {@code first} up to but not including {@code end}. */
@@ -34,9 +35,14 @@ public final class TokenEditor {
         this.text = preprocessed;
         this.tokens = Lexer.tokens(preprocessed);
         this.closings = IntStream.range(0, tokens.size()).toArray();
+        this.angleClosings = closings.clone();
+        // The brackets that are open, and each '<' that may yet turn out to be one.
         Deque<Integer> open = new ArrayDeque<>();
         for (int i = 0; i < tokens.size(); i++) {
-            switch (tokens.get(i).text()) {
+            while (!open.isEmpty() && is(open.peek(), "<") && ENDS_OF_ANGLES.contains(text(i))) {
+                open.pop();
+            }
+            switch (text(i)) {
                 case "(", "[", "{" -> {
                     closings[i] = tokens.size();
                     open.push(i);
@@ -44,6 +50,16 @@ public final class TokenEditor {
                 case ")", "]", "}" -> {
                     if (!open.isEmpty()) {
                         closings[open.pop()] = i;
+                    }
+                }
+                case "<" -> {
+                    if (opensAngle(i)) {
+                        open.push(i);
+                    }
+                }
+                case ">" -> {
+                    if (!open.isEmpty() && is(open.peek(), "<") && !is(i - 1, "-") && !isComparison(i)) {
+                        angleClosings[open.pop()] = i;
                     }
                 }
                 default -> {}
@@ -105,18 +121,7 @@ public final class TokenEditor {
 
     /** Returns the last token of what starts here: a pair of brackets, a list of template arguments, or one token. */
     public int endOfGroup(int start) {
-        if (!opensAngle(start)) {
-            return closing(start);
-        }
-        int depth = 0;
-        for (int i = start; !ENDS_OF_ANGLES.contains(text(i)); i = closing(i) + 1) {
-            if (opensAngle(i)) {
-                depth++;
-            } else if (is(i, ">") && !is(i - 1, "-") && !isComparison(i) && --depth == 0) {
-                return i;
-            }
-        }
-        return start;
+        return is(start, "<") ? angleClosings[start] : closing(start);
     }
 
     /** Only a compiler can be sure, but few people write {@code vec < T, 4>}. */
