@@ -25,8 +25,9 @@ import java.util.stream.Collectors;
  */
 final class BfloatConversions {
     /** The last range is the token that asks for the conversion. */
-    private static final Pattern NARROWING = Pattern.compile("(?m)^((.*?:\\d+):\\d+):\\S*\\{(\\d+):(\\d+)-\\d+:\\d+\\}:"
-            + " warning: implicit conversion (?:when assigning computation result )?loses floating-point precision: .* to .*[' ](?:__bf16|bfloat)'");
+    private static final Pattern NARROWING = Pattern.compile(
+            "(?m)^((.*?:\\d+):\\d+):\\S*\\{(\\d+):(\\d+)-\\d+:\\d+\\}:"
+                    + " warning: implicit conversion (?:when assigning computation result )?loses floating-point precision: .* to .*[' ](?:__bf16|bfloat)'");
 
     /** An assignment, a return, an initialiser or a call. */
     private static final Pattern CONTEXT = Pattern.compile("[-+*/]?=|return\\b|\\w+\\s*=(?!=)|(\\w+)\\s*[(<]");
@@ -41,8 +42,8 @@ final class BfloatConversions {
             "(?<![\\w.])(?:\\d+\\.\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?[fF]\\b|__builtin_inff\\(\\)";
 
     /** A literal that starts a value, with the name of the function that takes it, if it comes first; or a lone name. */
-    private static final Pattern UNCAST = Pattern.compile(
-            "(?:[=,{?:]|\\breturn|\\b(\\w++)\\s*+\\()[-\\s]*+(?:" + LITERAL + ")|(?:=|\\breturn)[-\\s]*+[a-zA-Z]\\w*+\\s*+;");
+    private static final Pattern UNCAST = Pattern.compile("(?:[=,{?:]|\\breturn|\\b(\\w++)\\s*+\\()[-\\s]*+(?:"
+            + LITERAL + ")|(?:=|\\breturn)[-\\s]*+[a-zA-Z]\\w*+\\s*+;");
 
     /** A variable that may leave no instruction, since it is constant. */
     private static final Pattern DECLARATION = Pattern.compile("\\bbfloat\\s++\\w++\\s*+[=\\[]");
@@ -75,10 +76,13 @@ final class BfloatConversions {
                 continue;
             }
             if (each.operands().stream()
-                    .anyMatch(operand -> operand.type().toString().equals("bfloat") && !(operand instanceof Value.Local))) {
+                    .anyMatch(operand ->
+                            operand.type().toString().equals("bfloat") && !(operand instanceof Value.Local))) {
                 constants.add(line.toString());
             }
-            if (each.opcode() == Opcode.FPTRUNC && each.operand(0) instanceof Value.Local chosen && chosen.name().startsWith("cond")) {
+            if (each.opcode() == Opcode.FPTRUNC
+                    && each.operand(0) instanceof Value.Local chosen
+                    && chosen.name().startsWith("cond")) {
                 constants.add(line.toString());
             }
             if (each.callee().contains("DF16b")) {
@@ -86,7 +90,8 @@ final class BfloatConversions {
             }
             // Clang gives this name to the step from one of the two types to the other, and to no cast.
             if (each.name().startsWith("fpext") && each.opcode() == Opcode.FPEXT) {
-                errors.add(line.error("'bfloat' and 'half' do not convert to each other implicitly: cast one to float"));
+                errors.add(
+                        line.error("'bfloat' and 'half' do not convert to each other implicitly: cast one to float"));
             }
         }
         return errors;

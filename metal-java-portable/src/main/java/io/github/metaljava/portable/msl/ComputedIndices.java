@@ -17,8 +17,6 @@ public final class ComputedIndices {
     /** Takes the position of a parameter and its index. */
     public static final String INTRINSIC = GeneratedNames.INDEX_INTRINSIC;
 
-
-
     private ComputedIndices() {}
 
     /** Returns an index that stands in until then. It shares no place in a table with any other. */
@@ -50,7 +48,12 @@ public final class ComputedIndices {
                 .forEach(block ->
                         block.instructions().removeIf(each -> each.callee().equals(INTRINSIC)));
         return new KernelDeclaration(
-                kernel.name(), kernel.symbol(), kernel.line(), kernel.maxThreads(), kernel.requiredSize(), List.copyOf(parameters));
+                kernel.name(),
+                kernel.symbol(),
+                kernel.line(),
+                kernel.maxThreads(),
+                kernel.requiredSize(),
+                List.copyOf(parameters));
     }
 
     private static void require(Optional<String> problem, String name, KernelDeclaration kernel) throws CompileFailure {

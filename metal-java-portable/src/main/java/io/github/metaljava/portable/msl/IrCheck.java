@@ -45,7 +45,8 @@ final class IrCheck {
         errors.addAll(MemberCopies.find(text, functions.module, libraryFolder));
         try {
             for (KernelDeclaration kernel : new MslLibrary(functions.module, FloatMath.SAFE).kernels()) {
-                if (!symbols.computeIfAbsent(kernel.name(), _ -> kernel.symbol()).equals(kernel.symbol())) {
+                if (!symbols.computeIfAbsent(kernel.name(), _ -> kernel.symbol())
+                        .equals(kernel.symbol())) {
                     errors.add(kernel.line().error("there is already a kernel named '" + kernel.name() + "'"));
                 }
             }

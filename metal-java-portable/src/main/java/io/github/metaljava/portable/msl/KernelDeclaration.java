@@ -17,7 +17,12 @@ import java.util.OptionalLong;
  * @param requiredSize the arguments of {@code required_threads_per_threadgroup}
  */
 public record KernelDeclaration(
-        String name, String symbol, SourceLine line, OptionalLong maxThreads, Optional<GroupSize> requiredSize, List<Parameter> parameters) {
+        String name,
+        String symbol,
+        SourceLine line,
+        OptionalLong maxThreads,
+        Optional<GroupSize> requiredSize,
+        List<Parameter> parameters) {
     public List<Parameter.Resource> resources() {
         return parameters.stream()
                 .filter(Parameter.Resource.class::isInstance)

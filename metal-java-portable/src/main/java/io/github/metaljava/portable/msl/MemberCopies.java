@@ -28,7 +28,8 @@ final class MemberCopies {
         }
         List<String> errors = new ArrayList<>();
         for (Annotation annotation : Annotation.ofGlobals(module)) {
-            if (annotation.name().equals(GeneratedNames.BYTEWISE_COPY) && annotation.target() instanceof Value.Global function) {
+            if (annotation.name().equals(GeneratedNames.BYTEWISE_COPY)
+                    && annotation.target() instanceof Value.Global function) {
                 module.debugInfo(function.name())
                         .flatMap(copy -> copy.node("scope")
                                 .flatMap(new MemberCopies(

@@ -92,7 +92,8 @@ public final class MslLibrary {
         Node debugInfo = debugInfo(function.name());
         SourceLine line = debugInfo.line().orElse(annotations.getFirst().line());
         Optional<Annotation> hostName = Annotation.find(annotations, "host_name");
-        Optional<String> given = hostName.flatMap(annotation -> annotation.arguments().stream().findFirst())
+        Optional<String> given = hostName.flatMap(
+                        annotation -> annotation.arguments().stream().findFirst())
                 .flatMap(module::string);
         String name = given.orElseGet(() -> qualifiedName(debugInfo).replaceFirst("<.*", ""));
         if (hostName.isPresent() && given.isEmpty()) {
@@ -115,7 +116,8 @@ public final class MslLibrary {
         if (!reader.lacks().isEmpty()) {
             unsupported.put(name, String.join("\n", reader.lacks()));
         }
-        KernelDeclaration kernel = new KernelDeclaration(name, function.name(), line, maxThreads, requiredSize, parameters);
+        KernelDeclaration kernel =
+                new KernelDeclaration(name, function.name(), line, maxThreads, requiredSize, parameters);
         // Parameters that function constants enable may share an index, as long as only one is enabled.
         errors.addAll(KernelDeclaration.clashes(kernel.resources().stream()
                 .filter(resource -> resource.condition() == null)
@@ -132,7 +134,9 @@ public final class MslLibrary {
         long[] given = annotation.arguments().stream()
                 .mapToLong(each -> each.asInteger().orElse(0))
                 .toArray();
-        if (given.length < 1 || given.length > 3 || LongStream.of(given).anyMatch(n -> n < 1 || n > Integer.MAX_VALUE)) {
+        if (given.length < 1
+                || given.length > 3
+                || LongStream.of(given).anyMatch(n -> n < 1 || n > Integer.MAX_VALUE)) {
             errors.add(annotation.line().error(annotation.name() + " needs one to three positive integers"));
             return Optional.empty();
         }

@@ -177,7 +177,8 @@ final class ParameterReader {
             return refuse(declared, "must be in the device, constant or threadgroup address space");
         }
         Optional<Node> pointee = pointer.node("baseType").flatMap(DataType::unqualified);
-        if (pointee.filter(type -> INDIRECT.contains(type.text("tag")) || HandleType.isSingle(type)).isPresent()
+        if (pointee.filter(type -> INDIRECT.contains(type.text("tag")) || HandleType.isSingle(type))
+                        .isPresent()
                 && space != AddressSpace.THREADGROUP) {
             return refuse(declared, "cannot point to a pointer, a texture or a sampler: make that a struct's member");
         }
@@ -226,7 +227,8 @@ final class ParameterReader {
     private static Optional<String> tableOtherThan(Declared declared, String... allowed) {
         return declared.annotations().stream()
                 .map(Annotation::name)
-                .filter(name -> Attributes.TABLES.contains(name) && !List.of(allowed).contains(name))
+                .filter(name ->
+                        Attributes.TABLES.contains(name) && !List.of(allowed).contains(name))
                 .findFirst();
     }
 

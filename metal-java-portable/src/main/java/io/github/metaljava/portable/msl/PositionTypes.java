@@ -22,8 +22,9 @@ final class PositionTypes {
         List<Parameter.Position> sized =
                 positions.stream().filter(each -> each.attribute().axes() > 1).toList();
         if (sized.stream().map(each -> each.type().rows()).distinct().count() > 1) {
-            return Optional.of("a kernel's positions and sizes must all be scalars, or all be vectors of one width, but "
-                    + describe(sized));
+            return Optional.of(
+                    "a kernel's positions and sizes must all be scalars, or all be vectors of one width, but "
+                            + describe(sized));
         }
         for (Set<ThreadAttribute> attributes : OF_ONE_TYPE) {
             List<Parameter.Position> given = positions.stream()

@@ -24,23 +24,18 @@ class LanguageTest extends Rig {
 
     @Test
     void stringLiteralsAreInConstantWhereverTheyStand() throws Exception {
-        expect(
-                """
+        expect("""
                 struct Log { constant char* name; constexpr Log(constant char* n) constant : name(n) {} };
                 constant Log first("a");
                 constexpr constant Log second{"b"};
                 struct Named { constant char* name = "c"; char text[2]; };
                 constant char letters[] = "d";
                 constant char words[2][2] = {"e", "f"};
-                extern "C" { static_assert(true, "g"); }""",
-                """
+                extern "C" { static_assert(true, "g"); }""", """
                 Named named = {.text = "h"};
                 out[0] = named.name[one - 1] + named.text[0];
                 out[1] = letters[one - 1] + words[one][0];
-                out[2] = R"x()" {;)x"[one];""",
-                'c' + 'h',
-                'd' + 'f',
-                '"');
+                out[2] = R"x()" {;)x"[one];""", 'c' + 'h', 'd' + 'f', '"');
     }
 
     @Test

@@ -56,7 +56,8 @@ class FrontEndTest {
             assertEquals(
                     List.of("old"),
                     compile(source, new MslVersion(3, 1), FloatMath.FAST).kernelNames());
-            assertEquals(List.of("NAME"), compile(source, LATEST, FloatMath.SAFE).kernelNames());
+            assertEquals(
+                    List.of("NAME"), compile(source, LATEST, FloatMath.SAFE).kernelNames());
             assertEquals(
                     List.of("other"),
                     compile("#define NAME other\n" + source, LATEST, FloatMath.SAFE)

@@ -28,7 +28,8 @@ final class AttributeList {
     static boolean hasMetalAttribute(TokenEditor editor, int start) {
         return attributes(editor, start).stream()
                 .map(each -> editor.text(each.first()))
-                .anyMatch(name -> Attributes.isReflected(name) || name.equals("function_constant") || name.equals("grid_origin"));
+                .anyMatch(name ->
+                        Attributes.isReflected(name) || name.equals("function_constant") || name.equals("grid_origin"));
     }
 
     /** Returns the name of each attribute among some tokens, but for those inside brackets of any kind. */

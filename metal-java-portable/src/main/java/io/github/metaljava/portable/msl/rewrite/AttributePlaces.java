@@ -65,7 +65,8 @@ final class AttributePlaces {
                 .forEach(name -> require(name, "", WITH_KERNEL_ATTRIBUTE));
         if (editor.contains(function.specifiers(), function.opening(), "kernel")) {
             function.parameters()
-                    .forEach(each -> refuse(each, OF_GRAPHICS::contains, "is for graphics, so a kernel cannot have it"));
+                    .forEach(
+                            each -> refuse(each, OF_GRAPHICS::contains, "is for graphics, so a kernel cannot have it"));
         }
         for (int i = function.body(); i < function.end(); i++) {
             if (editor.reads(i, "[", "[")) {

@@ -12,10 +12,12 @@ final class LibraryVersions {
     private static final List<Addition> ADDITIONS = List.of(
             new Addition(2, 0, "simd_(broadcast|shuffle(_up|_down|_xor)?)|simdgroup_barrier"),
             new Addition(2, 1, "simd_(sum|product|min|max|and|or|xor|all|any|ballot|is_first|broadcast_first)"),
-            new Addition(2, 1, "simd_(prefix_(ex|in)clusive_(sum|product)|shuffle_rotate_(up|down)|active_threads_mask)"),
+            new Addition(
+                    2, 1, "simd_(prefix_(ex|in)clusive_(sum|product)|shuffle_rotate_(up|down)|active_threads_mask)"),
             new Addition(2, 1, "quad_(broadcast|shuffle(_up|_down|_xor)?)|f?(max|min)3|median3|(mad|mul)24"),
             new Addition(2, 2, "u?int64_t|u?long[2-4]|ulong"),
-            new Addition(2, 3, "simdgroup_(matrix|(half|float)8x8|load|store|multiply(_accumulate)?)|packed_u?long[2-4]"),
+            new Addition(
+                    2, 3, "simdgroup_(matrix|(half|float)8x8|load|store|multiply(_accumulate)?)|packed_u?long[2-4]"),
             new Addition(2, 4, "simd_shuffle_and_fill_(up|down)|atomic_(ulong|bool|(min|max)_explicit)"),
             new Addition(3, 0, "atomic_float"),
             new Addition(3, 1, "(packed_)?bfloat[2-4]?|simdgroup_bfloat8x8|nextafter|[\\d.][\\d.eE+-]*(bf|BF)"),

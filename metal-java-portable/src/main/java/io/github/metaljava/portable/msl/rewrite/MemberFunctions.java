@@ -79,7 +79,8 @@ public final class MemberFunctions {
         for (FunctionDeclaration function : qualified) {
             addObjectParameter(function);
             IntStream.range(function.start(), function.end())
-                    .filter(i -> fields.contains(editor.text(i)) && !editor.is(i - 1, ".") && !editor.reads(i - 2, "-", ">"))
+                    .filter(i ->
+                            fields.contains(editor.text(i)) && !editor.is(i - 1, ".") && !editor.reads(i - 2, "-", ">"))
                     .boxed()
                     .collect(Collectors.groupingBy(editor::text))
                     .values()

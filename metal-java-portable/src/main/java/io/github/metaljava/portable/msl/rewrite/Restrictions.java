@@ -91,7 +91,8 @@ final class Restrictions {
 
     private void keyword(int index) {
         String subject = KEYWORDS.get(editor.text(index));
-        if (editor.is(index, "long") && editor.is(index + (OF_INTEGERS.contains(editor.text(index + 1)) ? 2 : 1), "long")) {
+        if (editor.is(index, "long")
+                && editor.is(index + (OF_INTEGERS.contains(editor.text(index + 1)) ? 2 : 1), "long")) {
             subject = "'long long' is";
         } else if (editor.is(index, "delete") && !editor.is(index - 1, "=")) {
             subject = "'delete' is";
@@ -162,7 +163,11 @@ final class Restrictions {
         for (int i = function.tail(); i < function.end(); i++) {
             if (editor.is(i, "static")
                     && Set.of("{", "}", ";", "constexpr", "const").contains(editor.text(i - 1))) {
-                int name = variableOutsideConstant(i, type -> editor.isWord(type) ? editor.endOfGroup(editor.is(type + 1, "<") ? type + 1 : type) : -1);
+                int name = variableOutsideConstant(
+                        i,
+                        type -> editor.isWord(type)
+                                ? editor.endOfGroup(editor.is(type + 1, "<") ? type + 1 : type)
+                                : -1);
                 if (name >= 0) {
                     editor.refuse(name, "variables in function scope cannot be declared static");
                 }

@@ -48,7 +48,8 @@ public final class Rewriter {
      *
      * @param constructed the lines on which clang has found a threadgroup variable that needs constructing
      */
-    public static String rewrite(String preprocessed, MslVersion language, Set<String> constructed) throws CompileFailure {
+    public static String rewrite(String preprocessed, MslVersion language, Set<String> constructed)
+            throws CompileFailure {
         TokenEditor editor = new TokenEditor(preprocessed);
         Outline outline = new Outline(editor);
         Rewriter rewriter = new Rewriter(editor, outline, constructed);

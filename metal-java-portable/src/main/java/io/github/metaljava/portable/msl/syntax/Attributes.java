@@ -7,7 +7,8 @@ public final class Attributes {
     public static final String REQUIRED_SIZE = "required_threads_per_threadgroup";
 
     /** The attributes that make a function a kernel, or describe one. */
-    public static final Set<String> OF_KERNELS = Set.of("kernel", "host_name", "max_total_threads_per_threadgroup", REQUIRED_SIZE);
+    public static final Set<String> OF_KERNELS =
+            Set.of("kernel", "host_name", "max_total_threads_per_threadgroup", REQUIRED_SIZE);
 
     /** The attributes that give a parameter its index in an argument table. */
     public static final Set<String> TABLES = Set.of("buffer", "threadgroup", "texture", "sampler");

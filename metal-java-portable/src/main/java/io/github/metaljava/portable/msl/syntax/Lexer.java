@@ -72,7 +72,8 @@ final class Lexer {
         String closing = ")" + text.substring(quote + 1, Math.max(quote + 1, opening)) + '"';
         int found = text.indexOf(closing, quote);
         emit(Kind.QUOTED, found < 0 ? text.length() : found + closing.length());
-        line += (int) tokens.getLast().text().chars().filter(each -> each == '\n').count();
+        line += (int)
+                tokens.getLast().text().chars().filter(each -> each == '\n').count();
     }
 
     private int endOfNumber() {

@@ -37,7 +37,14 @@ public final class Outline {
      * @param local whether it is inside a function, where it can have no templates
      * @param fields its declarations of variables, without their semicolons
      */
-    public record Struct(String name, int opening, int base, boolean templated, boolean local, List<FunctionDeclaration> members, List<Span> fields) {
+    public record Struct(
+            String name,
+            int opening,
+            int base,
+            boolean templated,
+            boolean local,
+            List<FunctionDeclaration> members,
+            List<Span> fields) {
         /** Returns the names of its plainly declared fields that are not static. */
         public Set<String> fieldNames(TokenEditor editor) {
             Set<String> names = new HashSet<>();
@@ -147,7 +154,9 @@ public final class Outline {
     }
 
     private boolean opensParameters(int index) {
-        return editor.is(index, "(") && !TAKE_ARGUMENTS.contains(editor.text(index - 1)) && !editor.startsLiteral(index + 1);
+        return editor.is(index, "(")
+                && !TAKE_ARGUMENTS.contains(editor.text(index - 1))
+                && !editor.startsLiteral(index + 1);
     }
 
     private boolean opensNamespace(int specifiers, int brace) {
@@ -178,7 +187,13 @@ public final class Outline {
             }
         }
         Struct struct = new Struct(
-                name.isEmpty() ? "__unnamed_" + next : name, next, base, templated, local, new ArrayList<>(), new ArrayList<>());
+                name.isEmpty() ? "__unnamed_" + next : name,
+                next,
+                base,
+                templated,
+                local,
+                new ArrayList<>(),
+                new ArrayList<>());
         structs.add(struct);
         readScope(struct, next + 1, editor.closing(next));
         return editor.closing(next);
