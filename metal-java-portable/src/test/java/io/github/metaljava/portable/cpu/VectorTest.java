@@ -80,7 +80,7 @@ class VectorTest extends ExpressionRig {
                 float2x2 m = {{1, 2}, {3, v.w}}; half2x2(m) => 1 2 3 4
                 float2x2() => 0 0 0 0
                 turned => 3 1 4 2
-                float2x2 m(v.xy, v.zw); -m + 3 * m - m / 2 => 1.5 3 4.5 6
+                float2x2 m(v.xy, v.zw); -m + 3.0 * m - m / 2 => 1.5 3 4.5 6
                 float2x2 m(v.xy, v.zw); m *= m; m += m; m -= float2x2(1); m *= 2; m /= 4; m => 6.5 10 15 21.5
                 float3x2(1, 2, 3, 4, 5, 6) * v.xyz => 22 28
                 v.xy * float3x2(1, 2, 3, 4, 5, 6) => 5 11 17
