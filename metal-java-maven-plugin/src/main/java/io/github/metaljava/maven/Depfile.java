@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Facts about sources, in the format of {@code metal-java generate --depfile}: a kind, a source and a text on each line. */
 final class Depfile {
@@ -20,9 +21,12 @@ final class Depfile {
 
     private final Map<String, List<Fact>> bySource = new TreeMap<>();
 
-    /** Skips a line that is damaged. */
+    /** A missing file has no facts, and neither has a damaged line. */
     static Depfile read(Path file) throws IOException {
         Depfile depfile = new Depfile();
+        if (!Files.exists(file)) {
+            return depfile;
+        }
         new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
                 .lines()
                 .map(line -> line.split("\t", 3))
@@ -45,10 +49,11 @@ final class Depfile {
         return bySource.getOrDefault(source, List.of());
     }
 
-    List<String> texts(String source, String kind) {
-        return about(source).stream()
+    /** Returns the texts of one kind, of all sources. */
+    Stream<String> texts(String kind) {
+        return bySource.values().stream()
+                .flatMap(List::stream)
                 .filter(fact -> fact.kind.equals(kind))
-                .map(Fact::text)
-                .toList();
+                .map(Fact::text);
     }
 }

@@ -26,9 +26,9 @@ final class Fingerprints {
     }
 
     /** Covers the options and the generator's own code. That has clang in it, so its size and time stand for its content. */
-    static String ofSettings(Generator generator) throws IOException {
+    static String ofSettings(Generator generator, Sources sources) throws IOException {
         StringBuilder text = new StringBuilder(String.join("\0", generator.options()))
-                .append(List.of(generator.resources(), generator.output()));
+                .append(List.of(generator.resources(), generator.output(), sources.namesakes()));
         for (Path entry : generator.classPath()) {
             try (Stream<Path> files = Files.walk(entry, FileVisitOption.FOLLOW_LINKS)) {
                 files.sorted()

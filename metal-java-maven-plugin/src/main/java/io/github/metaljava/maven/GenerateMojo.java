@@ -22,7 +22,6 @@ import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.ToolchainManager;
-import org.codehaus.plexus.util.DirectoryScanner;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles each <code>.metal</code> resource, and adds a typed Java interface for it to the project's sources. */
@@ -83,7 +82,7 @@ public final class GenerateMojo extends AbstractMojo {
         // Each execution has folders of its own, so that none takes another's output for stale.
         String id = execution.getExecutionId();
         String name = id.equals("default") || id.equals("default-cli") ? "metal" : "metal-" + id;
-        Path target = Path.of(project.getBuild().getDirectory());
+        Path target = Path.of(project.getBuild().getDirectory()).normalize();
         Path output = target.resolve("generated-sources").resolve(name);
         try {
             List<Path> classPath = execution.getMojoDescriptor().getPluginDescriptor().getArtifacts().stream()
@@ -92,7 +91,7 @@ public final class GenerateMojo extends AbstractMojo {
             Path resources = resourceDirectory.toPath().normalize();
             Generator generator = new Generator(
                     () -> Jdks.find(toolchainHomes()), classPath, options(), resources, output);
-            new IncrementalBuild(generator, target.resolve("metal-java").resolve(name), getLog()).update(sources());
+            new IncrementalBuild(generator, target.resolve("metal-java").resolve(name), getLog()).update(Sources.in(resources, given(includes), given(excludes)));
         } catch (IOException | UncheckedIOException e) {
             throw new MojoExecutionException("Could not generate Java for the kernels: " + e, e);
         } catch (InvalidPathException e) {
@@ -102,24 +101,6 @@ public final class GenerateMojo extends AbstractMojo {
                     e);
         }
         project.addCompileSourceRoot(output.toString());
-    }
-
-    /** Returns their resource names. */
-    private List<String> sources() {
-        if (!resourceDirectory.isDirectory()) {
-            return List.of();
-        }
-        DirectoryScanner scanner = new DirectoryScanner();
-        scanner.setBasedir(resourceDirectory);
-        scanner.setIncludes(includes.isEmpty() ? new String[] {"**/*.metal"} : given(includes).toArray(String[]::new));
-        scanner.setExcludes(given(excludes).toArray(String[]::new));
-        scanner.addDefaultExcludes();
-        scanner.scan();
-        // A pattern such as "nn/**" matches headers too.
-        return Stream.of(scanner.getIncludedFiles())
-                .filter(file -> file.endsWith(".metal"))
-                .sorted()
-                .toList();
     }
 
     private List<String> options() {
@@ -134,8 +115,8 @@ public final class GenerateMojo extends AbstractMojo {
     }
 
     /** Maven turns an empty element into null. */
-    private static <T> Stream<T> given(List<T> elements) {
-        return elements.stream().filter(Objects::nonNull);
+    private static <T> List<T> given(List<T> elements) {
+        return elements.stream().filter(Objects::nonNull).toList();
     }
 
     /** The one that the build has selected comes first, then those of toolchains.xml. */

@@ -2,15 +2,17 @@ package io.github.metaljava.maven;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.maven.plugin.MojoFailureException;
 
 /** The command {@code metal-java generate}, with all its arguments but the files. */
@@ -25,18 +27,17 @@ record Generator(Java java, List<Path> classPath, List<String> options, Path res
             "-XX:+IgnoreUnrecognizedVMOptions",
             // Most runs end before the optimising compiler would repay its time.
             "-XX:TieredStopAtLevel=1",
-            "-Dstdout.encoding=UTF-8",
+            "-XX:+DisplayVMOutputToStderr",
             "-Dstderr.encoding=UTF-8");
 
-    /**
-     * Generates the Java of some sources, and returns what the command says of each.
-     *
-     * @param scratch a folder for the command's own files
-     * @throws MojoFailureException with the compiler's diagnostics, if it fails
-     */
-    Depfile run(List<String> sources, Path scratch) throws IOException, MojoFailureException {
+    private static final Pattern PROGRESS = Pattern.compile("\\[\\d+ s] ");
+
+    /** How a run ended. Even after a failure, the depfile may have sources that succeeded. */
+    record Result(Depfile depfile, int status, String diagnostics) {}
+
+    /** Generates the Java of some sources. The scratch folder is for the command's own files. */
+    Result run(List<String> sources, Path scratch, Consumer<String> progress) throws IOException, MojoFailureException {
         Path depfile = scratch.resolve("depfile");
-        Path log = scratch.resolve("log");
         Files.deleteIfExists(depfile);
         List<String> arguments = new ArrayList<>(JVM_OPTIONS);
         arguments.addAll(List.of(
@@ -47,13 +48,12 @@ record Generator(Java java, List<Path> classPath, List<String> options, Path res
                 "--output=" + output,
                 "--depfile=" + depfile));
         arguments.addAll(options);
-        sources.forEach(source -> arguments.add(resources.resolve(source).toString()));
+        arguments.addAll(sources);
 
         // Thousands of names would not fit on a command line.
         Path argumentFile = scratch.resolve("arguments");
         ProcessBuilder command = new ProcessBuilder(java.find().toString(), "@" + argumentFile)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
         Charset charset = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
         if (charset.equals(StandardCharsets.US_ASCII)) {
             // With no locale, the JVM would lose the accents in its arguments, and could open no header that has one.
@@ -62,14 +62,25 @@ record Generator(Java java, List<Path> classPath, List<String> options, Path res
         }
         Files.write(argumentFile, arguments.stream().map(Generator::quote).toList(), charset);
 
-        int status = await(command.start());
-        if (status != 0) {
-            throw new MojoFailureException("metal-java generate failed%s:\n%s"
-                    .formatted(
-                            status > 2 ? " with status " + status : "",
-                            new String(Files.readAllBytes(log), StandardCharsets.UTF_8).strip()));
+        Process process = command.start();
+        // It ends with Maven, or it could overwrite the output of a later build.
+        Thread hook = new Thread(process::destroy);
+        Runtime.getRuntime().addShutdownHook(hook);
+        StringBuilder diagnostics = new StringBuilder();
+        try (BufferedReader errors = process.errorReader(StandardCharsets.UTF_8)) {
+            errors.lines().forEach(line -> {
+                if (PROGRESS.matcher(line).lookingAt()) {
+                    progress.accept(line);
+                } else {
+                    diagnostics.append('\n').append(line);
+                }
+            });
+            int status = process.onExit().join().exitValue();
+            return new Result(Depfile.read(depfile), status, diagnostics.toString());
+        } finally {
+            process.destroy();
+            Runtime.getRuntime().removeShutdownHook(hook);
         }
-        return Depfile.read(depfile);
     }
 
     private static String quote(String argument) {
@@ -79,20 +90,5 @@ record Generator(Java java, List<Path> classPath, List<String> options, Path res
                         .replace("\n", "\\n")
                         .replace("\r", "\\r")
                 + '"';
-    }
-
-    /** The process ends with Maven, or it could overwrite the output of a later build. */
-    private static int await(Process process) throws InterruptedIOException {
-        Thread hook = new Thread(process::destroy);
-        Runtime.getRuntime().addShutdownHook(hook);
-        try {
-            return process.waitFor();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("The build was interrupted.");
-        } finally {
-            process.destroy();
-            Runtime.getRuntime().removeShutdownHook(hook);
-        }
     }
 }

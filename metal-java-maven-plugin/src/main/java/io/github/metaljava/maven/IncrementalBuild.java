@@ -9,9 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.logging.Log;
@@ -39,15 +39,15 @@ final class IncrementalBuild {
         this.log = log;
     }
 
-    /** Takes the resource names of all sources. */
-    void update(List<String> sources) throws IOException, MojoFailureException {
-        String settings = Fingerprints.ofSettings(generator);
+    /** @throws MojoFailureException with the compiler's diagnostics, if a source has an error */
+    void update(Sources sources) throws IOException, MojoFailureException {
+        String settings = Fingerprints.ofSettings(generator, sources);
         Path recordFile = Files.createDirectories(scratch).resolve("record");
-        Depfile earlier = Files.exists(recordFile) ? Depfile.read(recordFile) : new Depfile();
+        Depfile earlier = Depfile.read(recordFile);
         Depfile current = new Depfile();
         List<String> stale = new ArrayList<>();
         Fingerprints fingerprints = new Fingerprints(settings);
-        for (String source : sources) {
+        for (String source : sources.chosen()) {
             List<Fact> facts = earlier.about(source);
             int last = facts.size() - 1;
             if (last > 0 && facts.get(last).text().equals(fingerprints.of(facts.subList(0, last)))) {
@@ -58,41 +58,40 @@ final class IncrementalBuild {
         }
 
         // This comes first: where case does not count, a new file may have the name of an old one.
-        removeOutputBut(new HashSet<>(outputs(current, sources)));
-        if (sources.isEmpty()) {
-            log.info("There is no .metal file to take in " + generator.resources());
-        } else if (stale.isEmpty()) {
-            log.info("The Java of all .metal files is up to date");
-        } else {
-            log.info("Generating Java for %s of %s .metal files".formatted(stale.size(), sources.size()));
-            generate(stale, settings, current);
-            List<String> outputs = outputs(current, sources);
-            if (new HashSet<>(outputs).size() < outputs.size() && stale.size() < sources.size()) {
-                // A new source has taken an old one's output. The generator can judge that only if it sees both.
-                Files.delete(recordFile);
-                update(sources);
-                return;
-            }
-            current.write(recordFile);
+        removeOutputBut(current.texts(Depfile.OUTPUT).collect(Collectors.toSet()));
+        showWarnings(current);
+        if (stale.isEmpty()) {
+            log.info(
+                    sources.chosen().isEmpty()
+                            ? "There is no .metal file to take in " + generator.resources()
+                            : "The Java of all .metal files is up to date");
+            return;
         }
-        sources.stream()
-                .flatMap(source -> current.texts(source, Depfile.WARNING).stream())
-                .distinct()
-                .forEach(log::warn);
+
+        log.info("Generating Java for %s of %s .metal files".formatted(stale.size(), sources.chosen().size()));
+        long start = System.currentTimeMillis();
+        Generator.Result result = generator.run(stale, scratch, log::info);
+        Fingerprints afterwards = new Fingerprints(settings);
+        for (String source : stale) {
+            List<Fact> facts = result.depfile().about(source);
+            String fingerprint = afterwards.of(facts);
+            if (facts.stream().anyMatch(fact -> fact.kind().equals(Depfile.OUTPUT))
+                    && facts.stream().noneMatch(fact -> hasChangedSince(fact, start))) {
+                facts.forEach(fact -> current.add(source, fact));
+                current.add(source, new Fact(FINGERPRINT, fingerprint));
+            }
+        }
+        current.write(recordFile);
+        if (result.status() != 0) {
+            throw new MojoFailureException(
+                    "metal-java generate failed with status %s:%s".formatted(result.status(), result.diagnostics()));
+        }
+        showWarnings(result.depfile());
     }
 
-    private void generate(List<String> sources, String settings, Depfile into) throws IOException, MojoFailureException {
-        long start = System.currentTimeMillis();
-        Depfile made = generator.run(sources, scratch);
-        Fingerprints fingerprints = new Fingerprints(settings);
-        for (String source : sources) {
-            List<Fact> facts = made.about(source);
-            facts.forEach(fact -> into.add(source, fact));
-            String fingerprint = fingerprints.of(facts);
-            if (facts.stream().noneMatch(fact -> hasChangedSince(fact, start))) {
-                into.add(source, new Fact(FINGERPRINT, fingerprint));
-            }
-        }
+    /** A warning may quote the source, which must not steer the terminal. */
+    private void showWarnings(Depfile depfile) {
+        depfile.texts(Depfile.WARNING).distinct().forEach(text -> log.warn(text.replaceAll("\\p{Cc}", "?")));
     }
 
     /** The generator may not have seen what was saved while it ran. A time in the future tells nothing. */
@@ -106,12 +105,6 @@ final class IncrementalBuild {
             case Depfile.ABSENT -> file.isFile();
             default -> false;
         };
-    }
-
-    private static List<String> outputs(Depfile depfile, List<String> sources) {
-        return sources.stream()
-                .flatMap(source -> depfile.texts(source, Depfile.OUTPUT).stream())
-                .toList();
     }
 
     /** Goes by the heading and not by the record, which knows nothing of what an interrupted run wrote. */
