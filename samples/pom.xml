@@ -16,7 +16,7 @@
     <!-- With names in the class files, Library.bind also notices arguments that are out of order. -->
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <!-- Hello.java is the README's example, and has no package so that it can be pasted anywhere. -->
-    <errorprone.options>-Xep:DefaultPackage:OFF</errorprone.options>
+    <errorprone.options>-Xep:DefaultPackage:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <unpublished>true</unpublished>
   </properties>
 
@@ -34,4 +34,30 @@
       <artifactId>picocli</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.github.metaljava</groupId>
+        <artifactId>metal-java-maven-plugin</artifactId>
+        <version>${project.version}</version>
+        <executions>
+          <execution>
+            <!-- Without a phase, even "mvn clean" would need the plugin built, to ask it for its default. -->
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <packageName>io.github.metaljava.samples.kernels</packageName>
+              <!-- These get their macros at run time. -->
+              <excludes>
+                <exclude>**/nn/*.metal</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
