@@ -15,6 +15,11 @@ public final class Figure {
         this.samples = samples;
     }
 
+    /** Takes samples that were measured in another way. */
+    public static Figure of(List<Double> samples) {
+        return new Figure(() -> samples);
+    }
+
     public Figure dividedBy(double scale) {
         return with(this, (own, _) -> own / scale);
     }
