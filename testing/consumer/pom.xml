@@ -59,24 +59,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>staged</id>
-      <activation>
-        <property>
-          <name>staged.folder</name>
-        </property>
-      </activation>
-      <repositories>
-        <repository>
-          <id>staged</id>
-          <url>file://${staged.folder}</url>
-          <releases>
-            <checksumPolicy>fail</checksumPolicy>
-          </releases>
-        </repository>
-      </repositories>
-    </profile>
-  </profiles>
 </project>

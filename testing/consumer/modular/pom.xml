@@ -10,4 +10,38 @@
   </parent>
 
   <artifactId>modular</artifactId>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.github.metaljava</groupId>
+        <artifactId>metal-java-maven-plugin</artifactId>
+        <version>${metal.version}</version>
+        <configuration>
+          <packageName>example</packageName>
+          <macros>
+            <SCALE>3</SCALE>
+            <SCALED/>
+          </macros>
+          <includeFolders>
+            <includeFolder>src/main/include</includeFolder>
+          </includeFolders>
+          <excludes>
+            <exclude>**/unfinished.metal</exclude>
+          </excludes>
+          <kernels>
+            <kernel>scale*</kernel>
+          </kernels>
+          <languageVersion>3.0</languageVersion>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

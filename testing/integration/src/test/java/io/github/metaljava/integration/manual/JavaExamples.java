@@ -2,9 +2,13 @@ package io.github.metaljava.integration.manual;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.metaljava.cli.Main;
 import io.github.metaljava.integration.stress.ChildJvm;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +56,30 @@ final class JavaExamples {
         return block.text().startsWith("import ");
     }
 
-    List<String> compile() {
+    /** Saves the kernels that have a file's name, and generates their interfaces as the first project's build does. */
+    private List<String> generate() throws IOException {
+        for (Passage block : manual.blocks("metal")) {
+            Matcher name = FILE_NAME.matcher(block.text());
+            if (name.lookingAt()) {
+                Files.writeString(Files.createFile(folder.resolve(name.group(1))), block.text());
+            }
+        }
+        StringWriter errors = new StringWriter();
+        int status = Main.run(
+                new PrintWriter(Writer.nullWriter()),
+                new PrintWriter(errors),
+                "generate",
+                "--package=example",
+                "--resources=" + folder,
+                "--output=" + folder);
+        return status == 0 ? List.of() : List.of(errors.toString());
+    }
+
+    List<String> compile() throws IOException {
+        List<String> problems = generate();
+        if (!problems.isEmpty()) {
+            return problems;
+        }
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         List<String> options = List.of(
                 "-proc:none",
@@ -60,6 +87,8 @@ final class JavaExamples {
                 "-Xlint:deprecation,unchecked",
                 "-cp",
                 System.getProperty("java.class.path"),
+                "-sourcepath",
+                folder.toString(),
                 "-d",
                 folder.toString());
         ToolProvider.getSystemJavaCompiler()
@@ -77,12 +106,6 @@ final class JavaExamples {
 
     /** Runs what {@link #compile} made. The thorough checks are on, so that no example teaches a race. */
     List<String> run() throws IOException, InterruptedException {
-        for (Passage block : manual.blocks("metal")) {
-            Matcher name = FILE_NAME.matcher(block.text());
-            if (name.lookingAt()) {
-                Files.writeString(Files.createFile(folder.resolve(name.group(1))), block.text());
-            }
-        }
         List<Example> programs =
                 examples.stream().filter(example -> isWholeFile(example.block)).toList();
         List<String> line = new ArrayList<>(List.of(

@@ -1,0 +1,5 @@
+#include "factor.h"
+
+kernel void scale(device int* x, uint i [[thread_position_in_grid]]) { x[i] *= factor; }
+
+kernel void unwanted(device int* x) { *x = 0; }

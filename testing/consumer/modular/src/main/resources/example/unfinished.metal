@@ -1,0 +1,1 @@
+#error The build must exclude this file.
