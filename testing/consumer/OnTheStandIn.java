@@ -18,7 +18,7 @@ class OnTheStandIn {
                 .loadClass("io.github.metaljava.standin.StandIn")
                 .getMethod("install")
                 .invoke(null);
-        if (ClassLoader.getSystemResource("org/bytedeco") != null
+        if (ClassLoader.getSystemResource("org/bytedeco/llvm") != null
                 || !Metal.devices().stream().allMatch(device -> device.id().startsWith("apple"))) {
             throw new AssertionError("The program can reach clang.");
         }

@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.metaljava.Device;
 import io.github.metaljava.Metal;
+import io.github.metaljava.internal.spi.CommandLineAdvice;
 import io.github.metaljava.standin.StandIn;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
@@ -60,6 +62,14 @@ class ManualTest {
     @Test
     void buildFilesNameThisVersion() throws Exception {
         assertNone(OtherExamples.faultyBuildFiles(manual));
+    }
+
+    @Test
+    void messagesNameThisVersionOfTheCommandLine() throws Exception {
+        String version = Files.readString(manual.root().resolve("pom.xml")).split("</?version>", 3)[1];
+        for (String part : List.of("/%1$s/metal-java-cli-%1$s.jar'", ":metal-java-cli:%s'")) {
+            assertTrue(CommandLineAdvice.HOW_TO_RUN.contains(part.formatted(version)), CommandLineAdvice.HOW_TO_RUN);
+        }
     }
 
     @Test

@@ -125,7 +125,7 @@ final class OtherExamples {
             for (Passage block : manual.blocks(kind)) {
                 String text = XML_DEPENDENCY.matcher(block.text()).replaceAll("$1:$2:$3");
                 for (Matcher named = DEPENDENCY.matcher(text); named.find(); ) {
-                    String module = named.group(1).equals("org.bytedeco") ? "metal-java-portable" : named.group(2);
+                    String module = named.group(1).equals("org.bytedeco") ? "." : named.group(2);
                     Path pom = manual.root().resolve(module).resolve("pom.xml");
                     if (!Files.exists(pom) || !Files.readString(pom).contains("version>" + named.group(3) + "<")) {
                         problems.add(block.problem("this build has no " + named.group()));
