@@ -76,10 +76,19 @@ final class Callees {
 
     /** Returns a copy of a function with all that it calls. */
     Function inlineInto(Function function) throws CompileFailure {
-        Function flat = inline(function, Set.of(), this::body);
+        return inlineAll(function, this::body);
+    }
+
+    /** The same, for code that the optimiser must evaluate, which it cannot do with subroutines. */
+    Function inlineIntoInitializer(Function initializer) throws CompileFailure {
+        return inlineAll(initializer, this::plainBody);
+    }
+
+    private Function inlineAll(Function function, Bodies bodies) throws CompileFailure {
+        Function flat = inline(function, Set.of(), bodies);
         // Mem2Reg can show what a pointer to a function holds.
         for (int i = 0; i < MAX_INDIRECTIONS && flat.callees().anyMatch(this::contains); i++) {
-            flat = inline(flat, Set.of(), this::body);
+            flat = inline(flat, Set.of(), bodies);
         }
         return flat;
     }

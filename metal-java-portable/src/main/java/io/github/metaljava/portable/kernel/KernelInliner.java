@@ -57,7 +57,7 @@ final class KernelInliner {
 
     /** Returns a function that runs at compile time, where no mark could be evaluated. */
     Function initializer(Function initializer) throws CompileFailure {
-        Function flat = callees.inlineInto(initializer);
+        Function flat = callees.inlineIntoInitializer(initializer);
         CallStack.placeVariables(flat);
         return MessageCalls.drop(withoutSyncPoints(flat));
     }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.internal.spi.BackendBuffer;
+import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
@@ -128,6 +129,15 @@ class InliningTest extends Rig {
         BackendBuffer out = intsOf(0);
         run(pipeline(own(device.load(Air.library(module), Checks.STANDARD)), "k"), threads(1, 1), out);
         assertEquals(4096, ints(out)[0]);
+    }
+
+    @Test
+    void aConstantIsComputedByAWideTreeOfCalls() throws Exception {
+        BackendLibrary library = library("int f0(int a) { if (a % 2 == 0) return a / 2 + 7; return 3 * a + 1; }"
+                + tree(3, "int", "", "") + "constant int derived = f3(5);" + KERNEL + "{ out[i] = derived; }");
+        BackendBuffer out = words(1);
+        run(pipeline(library, "k"), threads(1, 1), out);
+        assertEquals(repeat(512, InliningTest::collatz, 5), ints(out)[0]);
     }
 
     @Test
