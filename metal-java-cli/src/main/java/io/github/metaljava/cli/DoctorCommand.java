@@ -40,6 +40,7 @@ final class DoctorCommand extends Subcommand {
                 Metal.class.getModule().isNativeAccessEnabled()
                         ? "enabled"
                         : "not enabled. Start Java with --enable-native-access=ALL-UNNAMED.");
+        row("", "Default device", defaultDevice());
         List<DeviceInfo> devices = Metal.devices();
         boolean healthy = !devices.isEmpty();
         for (DeviceInfo device : devices) {
@@ -49,6 +50,14 @@ final class DoctorCommand extends Subcommand {
                 .filter(id -> devices.stream().noneMatch(device -> device.id().equals(id)))
                 .forEach(this::explainAbsence);
         return healthy ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private static String defaultDevice() {
+        try (Device device = Metal.defaultDevice()) {
+            return device.info().id();
+        } catch (MetalException _) {
+            return "none";
+        }
     }
 
     private boolean examine(DeviceInfo info) {

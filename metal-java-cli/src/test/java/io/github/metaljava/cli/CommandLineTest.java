@@ -78,6 +78,7 @@ class CommandLineTest extends OnCpu {
                 .prints(
                         Runtime.version().toString(),
                         "Native access     enabled",
+                        "Default device    cpu",
                         device.info().toString(),
                         "1024 threads, 32768 bytes",
                         "Test kernel     passed",

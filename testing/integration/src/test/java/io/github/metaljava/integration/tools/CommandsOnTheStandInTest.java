@@ -173,6 +173,6 @@ class CommandsOnTheStandInTest {
                         .filter(line -> line.matches(" +Test kernel +passed"))
                         .count(),
                 out);
-        assertTrue(out.contains("Paravirtual"), out);
+        assertTrue(out.contains("Paravirtual") && out.contains("Default device    apple"), out);
     }
 }
