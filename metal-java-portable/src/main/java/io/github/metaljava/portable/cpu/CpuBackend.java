@@ -35,7 +35,8 @@ public final class CpuBackend implements Backend {
         } catch (IllegalCallerException e) {
             throw new BackendFailure(
                     "The CPU device needs native access. Start Java with --enable-native-access=%s."
-                            .formatted(Objects.requireNonNullElse(getClass().getModule().getName(), "ALL-UNNAMED")),
+                            .formatted(Objects.requireNonNullElse(
+                                    getClass().getModule().getName(), "ALL-UNNAMED")),
                     e);
         } catch (RuntimeException | LinkageError e) {
             // Whoever lists the devices must still get the others.

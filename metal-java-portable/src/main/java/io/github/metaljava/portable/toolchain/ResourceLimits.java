@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 public record ResourceLimits(Duration processorTime, long memoryBytes, long outputBytes) {
     /** The largest libraries of ggml and MLX take less than a quarter of this, and of the next. */
     private static final long MEMORY_BYTES = 4L << 30;
+
     private static final long OUTPUT_BYTES = 512L << 20;
 
     /** Twice the limit on a source file. Java splits this text into tokens, which take many times its size. */

@@ -93,9 +93,9 @@ public final class ToolRunner {
             String place = "stubs/" + ArtifactCache.key(List.of(stub)) + "-" + name;
             all.add(toolchain.cache().install(place, stub.getBytes(UTF_8)).toString());
         }
-        Arguments withFiles = (in, out) -> Stream.concat(
-                        all.stream(), Stream.of("--threads=1", "-o", out.toString(), in.toString()))
-                .toList();
+        Arguments withFiles =
+                (in, out) -> Stream.concat(all.stream(), Stream.of("--threads=1", "-o", out.toString(), in.toString()))
+                        .toList();
         try {
             return run(toolchain.linker(), withFiles, object, Culprit.COMPILER, ResourceLimits.standard(all))
                     .output();

@@ -28,8 +28,8 @@ class StartTest {
 
     public static void main(String[] arguments) {
         if (Metal.devices().stream().noneMatch(device -> device.id().equals("cpu"))) {
-            System.out.println(
-                    assertThrows(NoDeviceException.class, () -> Metal.open("cpu")).getMessage());
+            System.out.println(assertThrows(NoDeviceException.class, () -> Metal.open("cpu"))
+                    .getMessage());
         }
     }
 

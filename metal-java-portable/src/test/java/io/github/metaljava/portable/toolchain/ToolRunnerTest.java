@@ -109,8 +109,8 @@ class ToolRunnerTest {
         List<Future<CompileFailure>> failures = new ArrayList<>();
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
             for (int i = 0; i < cores + 3; i++) {
-                failures.add(
-                        threads.submit(() -> assertThrows(CompileFailure.class, () -> run("clang", pipe.toString()))));
+                failures.add(threads.submit(
+                        () -> assertThrows(CompileFailure.class, () -> run("clang", pipe.toString()))));
             }
             try {
                 until(() -> readers(ProcessHandle.current()).size() >= cores);
