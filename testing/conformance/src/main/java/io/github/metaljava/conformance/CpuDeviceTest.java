@@ -55,7 +55,8 @@ final class CpuDeviceTest {
     void bothDevicesRunTheSameKernel(Device device) {
         try (Device cpu = openCpu()) {
             for (Device each : List.of(cpu, device)) {
-                DeviceBuffer.OfInt data = each.intsOf(IntStream.range(0, THREADS).toArray());
+                DeviceBuffer.OfInt data =
+                        each.intsOf(IntStream.range(0, THREADS).toArray());
 
                 each.compile(SOURCE).pipeline("reverse").run(Grid.groups(1).groupSize(THREADS), data);
 

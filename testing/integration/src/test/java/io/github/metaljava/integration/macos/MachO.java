@@ -42,7 +42,8 @@ public final class MachO {
     private final ByteBuffer file;
 
     /** A part of the file, and its place relative to the library's address. */
-    public record Segment(String name, long address, long size, long offset, long fileSize, int protection, int flags) {}
+    public record Segment(
+            String name, long address, long size, long offset, long fileSize, int protection, int flags) {}
 
     /** A pointer that dyld sets: to a symbol plus an offset, or to an address in the library if the symbol is empty. */
     public record Fixup(String symbol, long offset) {}
