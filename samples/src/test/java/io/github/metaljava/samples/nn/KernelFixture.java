@@ -85,10 +85,7 @@ abstract class KernelFixture {
         for (int i = 0; i < expected.length; i++) {
             int index = i;
             assertEquals(
-                    expected[i],
-                    actual[i],
-                    tolerance.applyAsDouble(i),
-                    () -> "element " + index + " of " + subject);
+                    expected[i], actual[i], tolerance.applyAsDouble(i), () -> "element " + index + " of " + subject);
         }
     }
 

@@ -114,7 +114,9 @@ class RowKernelsTest extends KernelFixture {
         CompileOptions options = CompileOptions.defaults();
         KernelCompiler amd = new KernelCompiler(device, options, DeviceFeature.SIMD_REDUCTIONS::equals);
         assertEquals(0, RowGroups.macros(amd).get("SIMD_REDUCTIONS"));
-        assertEquals(1, RowGroups.macros(new KernelCompiler(device, options, _ -> true)).get("SIMD_REDUCTIONS"));
+        assertEquals(
+                1,
+                RowGroups.macros(new KernelCompiler(device, options, _ -> true)).get("SIMD_REDUCTIONS"));
     }
 
     @Test

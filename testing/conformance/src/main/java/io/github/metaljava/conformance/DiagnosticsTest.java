@@ -127,7 +127,8 @@ final class DiagnosticsTest {
                 }
                 """.formatted(count);
         CompileOptions isolated = CompileOptions.defaults().withIsolation();
-        assertThrows(CompileException.class, () -> device.compile(source, isolated).pipeline("greedy"));
+        assertThrows(
+                CompileException.class, () -> device.compile(source, isolated).pipeline("greedy"));
     }
 
     @Test

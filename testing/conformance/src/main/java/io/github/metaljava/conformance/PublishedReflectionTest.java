@@ -87,14 +87,17 @@ final class PublishedReflectionTest {
                         .toList());
         DataType plan = signature.parameters().get(3).type();
         assertEquals(List.of("step at 0", "start at 8", "gains at 16"), fields(plan));
-        assertEquals(List.of("size at 0", "count at 4"), fields(plan.fields().getFirst().type()));
+        assertEquals(
+                List.of("size at 0", "count at 4"),
+                fields(plan.fields().getFirst().type()));
         assertEquals(256, signature.staticThreadgroupMemoryBytes());
     }
 
     /** gfx-rs/metal-rs, pull request 224. */
     @Test
     void aBufferThatIsOnlyReadIsWritableUnlessItIsConst(Device device) {
-        KernelParameter points = device.compile("""
+        KernelParameter points =
+                device.compile("""
                 typedef struct { float2 place; float3 colour; } Point;
                 kernel void k(device Point* points, device float* out) { *out = points->place.x + points->colour.x; }
                 """).pipeline("k").signature().parameters().getFirst();
