@@ -505,7 +505,10 @@ public final class Device extends Allocator implements AutoCloseable {
     Library compile(SourceFile file, CompileOptions options) {
         try {
             return new Library(Compilation.run(
-                    device, file, Objects.requireNonNull(options, "options").settings(device), options.watchdog(device)));
+                    device,
+                    file,
+                    Objects.requireNonNull(options, "options").settings(device),
+                    options.watchdog(device)));
         } catch (FailedCompile e) {
             throw CompileException.of(e);
         }
@@ -517,7 +520,8 @@ public final class Device extends Allocator implements AutoCloseable {
                     device,
                     name,
                     origin,
- Objects.requireNonNull(options, "options").checks(device), options.watchdog(device)));
+                    Objects.requireNonNull(options, "options").checks(device),
+                    options.watchdog(device)));
         } catch (FailedCompile e) {
             throw CompileException.of(e);
         }

@@ -39,7 +39,6 @@ public final class Kernel {
     /** A used parameter of a kind that nothing can be bound to. */
     public final @Nullable Slot unbindable;
 
-    
     /** An interface may declare those that the text did not show. */
     public volatile List<KernelFacts.Position> positions;
 

@@ -90,7 +90,10 @@ final class DiagnosticsRun {
                 device.compile(TALKS).pipeline("talk").run(Grid.threads(1), data);
                 expect(data.get(0) == 42, "The kernel gave " + data.get(0) + ", not 42.");
                 // Metal's log needs a residency set.
-                awaitOutput(device.info().supports(DeviceFeature.RESIDENCY_SETS) ? "a kernel says 42" : "os_log prints nothing");
+                awaitOutput(
+                        device.info().supports(DeviceFeature.RESIDENCY_SETS)
+                                ? "a kernel says 42"
+                                : "os_log prints nothing");
             }
         });
     }

@@ -40,7 +40,9 @@ public record Group(String name, String job) {
             throw new IllegalStateException(
                     "No conformance tests were found. A trimmed JDK needs the module jdk.zipfs.");
         }
-        return Stream.concat(isApple(device) ? Stream.of(DECLARATIONS, OBJECTS, SHADER_VALIDATION, LOGGING) : Stream.empty(), suite.stream())
+        return Stream.concat(
+                        isApple(device) ? Stream.of(DECLARATIONS, OBJECTS, SHADER_VALIDATION, LOGGING) : Stream.empty(),
+                        suite.stream())
                 .toList();
     }
 

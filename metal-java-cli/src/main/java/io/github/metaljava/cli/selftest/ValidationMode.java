@@ -26,7 +26,8 @@ enum ValidationMode {
 
     /** Whether a mode sets or clears the variable, whatever the user's environment says. */
     static boolean decides(String variable) {
-        return variable.matches("MTL_(DEBUG_LAYER|SHADER_VALIDATION|LOG_|CAPTURE_ENABLED).*") || variable.equals("METAL_DEVICE_WRAPPER_TYPE");
+        return variable.matches("MTL_(DEBUG_LAYER|SHADER_VALIDATION|LOG_|CAPTURE_ENABLED).*")
+                || variable.equals("METAL_DEVICE_WRAPPER_TYPE");
     }
 
     void applyTo(Map<String, String> environment) {

@@ -32,7 +32,7 @@ public final class CpuPipeline implements BackendPipeline {
     private final KernelCode code;
     private final Scheduler scheduler;
     private final Sampling sampling = new Sampling();
-    
+
     /** The standard checks compile a sanitized form at the first dispatch, so a pipeline that never runs costs no more. */
     private @Nullable CodeSource sanitizer;
 
@@ -43,7 +43,8 @@ public final class CpuPipeline implements BackendPipeline {
         KernelCode compile() throws CompileFailure;
     }
 
-    CpuPipeline(FlatKernel kernel, Checks checks, KernelCode code, @Nullable CodeSource sanitizer, Scheduler scheduler) {
+    CpuPipeline(
+            FlatKernel kernel, Checks checks, KernelCode code, @Nullable CodeSource sanitizer, Scheduler scheduler) {
         this.declaration = kernel.declaration();
         this.checks = checks;
         this.arguments = kernel.arguments();

@@ -49,7 +49,9 @@ final class RequiredGroupSizeTest {
         ComputePipeline sides = sides(device);
         DeviceBuffer.OfInt out = device.newInts(3);
 
-        assertRefused("required-threadgroup-size-mismatch", () -> sides.run(Grid.groups(1).groupSize(64), out));
+        assertRefused(
+                "required-threadgroup-size-mismatch",
+                () -> sides.run(Grid.groups(1).groupSize(64), out));
         sides.run(Grid.groups(1).groupSize(8, 4, 2), out);
         assertArrayEquals(new int[] {8, 4, 2}, out.toArray());
     }

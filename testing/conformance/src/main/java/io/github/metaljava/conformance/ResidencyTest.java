@@ -32,7 +32,9 @@ final class ResidencyTest {
         DeviceBuffer.OfInt data = device.allocator(Storage.PRIVATE).intsOf(1);
         try (ResidencySet set = device.keepResident(data)) {
             assertEquals(
-                    device.info().supports(DeviceFeature.RESIDENCY_SETS) ? device.limits().pageBytes() : 0,
+                    device.info().supports(DeviceFeature.RESIDENCY_SETS)
+                            ? device.limits().pageBytes()
+                            : 0,
                     set.byteSize());
             digits.append(data, 2);
             Thread.sleep(PAUSE);

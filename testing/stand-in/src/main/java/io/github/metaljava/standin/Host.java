@@ -136,11 +136,18 @@ final class Host {
         });
     }
 
-    private Reply listing(Words words, BackendLibrary compiled, Map<String, String> types, ToLongFunction<String> languages, long oldest) {
+    private Reply listing(
+            Words words,
+            BackendLibrary compiled,
+            Map<String, String> types,
+            ToLongFunction<String> languages,
+            long oldest) {
         Stream<long[]> functions = Reflection.shuffled(List.copyOf(types.entrySet())).stream()
-                .map(entry ->
-                        new long[] {words.text(entry.getKey()), library.constant("MTLFunctionType" + entry.getValue()), languages.applyAsLong(entry.getKey())
-                        });
+                .map(entry -> new long[] {
+                    words.text(entry.getKey()),
+                    library.constant("MTLFunctionType" + entry.getValue()),
+                    languages.applyAsLong(entry.getKey())
+                });
         return new Reply(compiled, types.size(), words.rows(functions), oldest);
     }
 

@@ -71,13 +71,15 @@ final class RecordedWork {
             }
             long site = fields.next();
             List<Command> commands = switch (kind) {
-                        case DISPATCH -> dispatch();
-                        case COPY -> copy();
-                        case FILL -> fill();
-                        case TEXTURE_COPY -> textureCopy();
-                        case PRODUCT -> product();
-                    };
-            steps.add(firstUnordered, new Step(kind == Kind.DISPATCH ? OptionalLong.of(site) : OptionalLong.empty(), commands));
+                case DISPATCH -> dispatch();
+                case COPY -> copy();
+                case FILL -> fill();
+                case TEXTURE_COPY -> textureCopy();
+                case PRODUCT -> product();
+            };
+            steps.add(
+                    firstUnordered,
+                    new Step(kind == Kind.DISPATCH ? OptionalLong.of(site) : OptionalLong.empty(), commands));
         }
         return steps;
     }

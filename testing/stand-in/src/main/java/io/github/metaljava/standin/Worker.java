@@ -83,7 +83,11 @@ final class Worker implements Runnable {
         for (RecordedWork.Step step : new RecordedWork(commands, inlineBytes, handles).read()) {
             BackendSubmission submission = queue.submit(step.commands());
             Outcome outcome = KernelMessages.divert(submission::finish, message -> {
-                if (library.get("standin_kernel_prints", commandBuffer, step.site().orElseThrow()) != 0) {
+                if (library.get(
+                                "standin_kernel_prints",
+                                commandBuffer,
+                                step.site().orElseThrow())
+                        != 0) {
                     System.err.println(message);
                 }
             });

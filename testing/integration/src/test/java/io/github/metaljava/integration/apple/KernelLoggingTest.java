@@ -92,7 +92,9 @@ class KernelLoggingTest extends DeviceFixture {
             CompileException e = assertThrows(
                     CompileException.class, () -> device.compile(SOURCE.replace("out[0] = 42", "out[0] = absent")));
 
-            assertEquals(List.of(6), e.diagnostics().stream().map(error -> error.line()).toList());
+            assertEquals(
+                    List.of(6),
+                    e.diagnostics().stream().map(error -> error.line()).toList());
         }
     }
 

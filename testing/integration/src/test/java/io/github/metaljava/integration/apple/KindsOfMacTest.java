@@ -77,13 +77,21 @@ class KindsOfMacTest extends DeviceFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"15, true, 0, false", "26, true, 0, true", "26, false, 0, false", "26, true, 1, false", "27, true, 1, true"})
+    @CsvSource({
+        "15, true, 0, false",
+        "26, true, 0, true",
+        "26, false, 0, false",
+        "26, true, 1, false",
+        "27, true, 1, true"
+    })
     void msl4NeedsItsSystemAndItsFamily(int macOs, boolean appleSilicon, int minor, boolean compiles) {
         standIn.use((appleSilicon ? Profile.appleSilicon() : Profile.intelOrAmd()).withMacOs(macOs));
         CompileOptions options = CompileOptions.defaults().withLanguageVersion(4, minor);
         try (Device device = Metal.open("apple")) {
             if (compiles) {
-                assertEquals(List.of("add", "negate"), device.compile(SOURCE, options).kernelNames());
+                assertEquals(
+                        List.of("add", "negate"),
+                        device.compile(SOURCE, options).kernelNames());
             } else {
                 ValidationException e = assertThrows(ValidationException.class, () -> device.compile(SOURCE, options));
                 assertEquals("language-version-too-new", e.rule().id());
@@ -99,12 +107,15 @@ class KindsOfMacTest extends DeviceFixture {
                 kernel void count(device int* out, uint i [[thread_index_in_threadgroup]]) { out[i] = 1; }
                 """;
         try (Device device = Metal.open("apple")) {
-            ComputePipeline count = device.compile(source, CompileOptions.defaults().withLanguageVersion(4, 0)).pipeline("count");
+            ComputePipeline count = device.compile(
+                            source, CompileOptions.defaults().withLanguageVersion(4, 0))
+                    .pipeline("count");
             DeviceBuffer.OfInt out = device.newInts(100);
             count.run(Grid.groups(1), out);
 
             assertEquals(64, Arrays.stream(out.toArray()).sum());
-            assertThrows(ValidationException.class, () -> count.run(Grid.groups(1).groupSize(64), out));
+            assertThrows(
+                    ValidationException.class, () -> count.run(Grid.groups(1).groupSize(64), out));
         }
     }
 
@@ -121,7 +132,8 @@ class KindsOfMacTest extends DeviceFixture {
 
             assertEquals(-5, data.get(0));
             assertMentions(
-                    assertThrows(CompileException.class, () -> library.pipeline("add")).getMessage(),
+                    assertThrows(CompileException.class, () -> library.pipeline("add"))
+                            .getMessage(),
                     "'add'",
                     "language version");
         }
@@ -149,7 +161,8 @@ class KindsOfMacTest extends DeviceFixture {
     @Test
     void aNewPrivateBufferIsZero() {
         try (Device device = Metal.open("apple")) {
-            assertArrayEquals(new byte[7], device.allocator(Storage.PRIVATE).newBytes(7).toArray());
+            assertArrayEquals(
+                    new byte[7], device.allocator(Storage.PRIVATE).newBytes(7).toArray());
         }
     }
 

@@ -21,7 +21,9 @@ class ResidencyTest extends DeviceFixture {
 
     @BeforeEach
     void leaveRoomForNinePages() {
-        standIn.use(Profile.appleSilicon().withPageBytes(PAGE).withGpus(Gpu.appleSilicon().withWorkingSetBytes(12 * PAGE)));
+        standIn.use(Profile.appleSilicon()
+                .withPageBytes(PAGE)
+                .withGpus(Gpu.appleSilicon().withWorkingSetBytes(12 * PAGE)));
     }
 
     @Test
@@ -31,7 +33,10 @@ class ResidencyTest extends DeviceFixture {
             Heap heap = device.newHeap(4 * PAGE, Storage.SHARED);
 
             ResidencySet set = device.keepResident(
-                    own.slice(1, 1), heap.allocator().newBytes(1), own, heap.allocator().newBytes(1));
+                    own.slice(1, 1),
+                    heap.allocator().newBytes(1),
+                    own,
+                    heap.allocator().newBytes(1));
 
             assertEquals(6 * PAGE, set.byteSize());
             assertEquals(6 * PAGE, standIn.wiredBytes());
@@ -45,7 +50,8 @@ class ResidencyTest extends DeviceFixture {
         try (Device one = Metal.open("apple");
                 Device other = Metal.open("apple")) {
             ResidencySet first = one.keepResident(one.newBytes(5 * PAGE));
-            List<DeviceBuffer> more = List.of(other.newBytes(4 * PAGE + 1), other.newBytes(4 * PAGE), other.newBytes(1));
+            List<DeviceBuffer> more =
+                    List.of(other.newBytes(4 * PAGE + 1), other.newBytes(4 * PAGE), other.newBytes(1));
 
             try (ResidencySet second = other.keepResident(more)) {
                 assertEquals(4 * PAGE, second.byteSize());

@@ -116,7 +116,13 @@ class ShaderValidationTest extends DeviceFixture {
             CommandBuffer commands = device.newQueue().newCommandBuffer();
             DeviceBuffer data = device.intsOf(9, 0);
             encode(commands, "early", data, library.pipeline("harmless"));
-            encode(commands, "late", data, library.pipeline("harmless"), library.pipeline("gather"), library.pipeline("scatter"));
+            encode(
+                    commands,
+                    "late",
+                    data,
+                    library.pipeline("harmless"),
+                    library.pipeline("gather"),
+                    library.pipeline("scatter"));
 
             DeviceFaultException fault = assertThrows(DeviceFaultException.class, commands.commit()::await);
 
@@ -137,7 +143,8 @@ class ShaderValidationTest extends DeviceFixture {
 
             assertEquals(
                     Optional.of("gather"),
-                    assertThrows(DeviceFaultException.class, commands.commit()::await).kernel());
+                    assertThrows(DeviceFaultException.class, commands.commit()::await)
+                            .kernel());
         }
     }
 
@@ -208,7 +215,8 @@ class ShaderValidationTest extends DeviceFixture {
         standIn.use(Profile.appleSilicon());
         try (Device device = openThorough()) {
             assertMentions(
-                    assertThrows(MetalException.class, () -> call.accept(device)).getMessage(),
+                    assertThrows(MetalException.class, () -> call.accept(device))
+                            .getMessage(),
                     "shader validation",
                     "-Dmetal.checks=thorough");
         }
