@@ -5,7 +5,7 @@ import org.jspecify.annotations.NullMarked;
  * Typed, checked Metal compute. Start with the package {@link io.github.metaljava}.
  *
  * <p>The devices come from other modules, of which a program needs at least one: {@code io.github.metaljava.apple} for
- * a Mac's GPU, and {@code io.github.metaljava.portable} for the CPU and NVIDIA GPUs on Linux. Neither has an API of its
+ * a Mac's GPU, and {@code io.github.metaljava.portable} for the CPU and NVIDIA GPUs. Neither has an API of its
  * own.
  *
  * <p>Start Java with {@code --enable-native-access} for that module, or on the class path for {@code ALL-UNNAMED}.

@@ -1,5 +1,5 @@
 /**
- * Typed, checked Metal compute. Kernels in the Metal Shading Language (MSL) run on a Mac's GPU, and on Linux on the CPU
+ * Typed, checked Metal compute. Kernels in the Metal Shading Language (MSL) run on a Mac's GPU, and for tests on the CPU
  * or an NVIDIA GPU.
  *
  * <h2 id="model">A first kernel</h2>

@@ -21,7 +21,7 @@ final class Disassembler {
             List.of("-cc1", "-triple", "spir64", "-x", "ir", "-emit-llvm", "-disable-llvm-passes", "-w");
 
     /** A few bytes of bitcode can stand for any amount of text, and a damaged count for any amount of memory. */
-    private static final ResourceLimits LIMITS = new ResourceLimits(Duration.ofSeconds(20), 1L << 30, 32L << 20);
+    private static final ResourceLimits LIMITS = new ResourceLimits(Duration.ofSeconds(20), 1L << 30, 32L << 20, 2);
 
     private static final int WRAPPER_MAGIC = 0x0B17C0DE;
     private static final int WRAPPER_BYTES = 20;

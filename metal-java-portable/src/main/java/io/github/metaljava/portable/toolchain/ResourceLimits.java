@@ -13,8 +13,10 @@ import java.util.concurrent.TimeUnit;
 /**
  * The resources that one run of a tool may use. They are polled, since macOS has no {@code rlimit} that bounds resident
  * memory, and since a tool that hits one crashes without saying why.
+ *
+ * @param heapPerByte how much of the heap Java needs for each byte of the output
  */
-public record ResourceLimits(Duration processorTime, long memoryBytes, long outputBytes) {
+public record ResourceLimits(Duration processorTime, long memoryBytes, long outputBytes, int heapPerByte) {
     /** The largest libraries of ggml and MLX take less than a quarter of this, and of the next. */
     private static final long MEMORY_BYTES = 4L << 30;
 
@@ -28,10 +30,10 @@ public record ResourceLimits(Duration processorTime, long memoryBytes, long outp
 
     /** Returns the limits for a tool's arguments. Time is left to the compile's own limit, which interrupts. */
     static ResourceLimits standard(List<String> arguments) {
-        return new ResourceLimits(
-                ChronoUnit.FOREVER.getDuration(),
-                MEMORY_BYTES,
-                arguments.contains("-E") ? PREPROCESSED_BYTES : OUTPUT_BYTES);
+        Duration forever = ChronoUnit.FOREVER.getDuration();
+        return arguments.contains("-E")
+                ? new ResourceLimits(forever, MEMORY_BYTES, PREPROCESSED_BYTES, 128)
+                : new ResourceLimits(forever, MEMORY_BYTES, OUTPUT_BYTES, 2);
     }
 
     /** Waits for a process to end, and throws as soon as it has taken too much. */
@@ -56,10 +58,9 @@ public record ResourceLimits(Duration processorTime, long memoryBytes, long outp
         if (written > outputBytes) {
             return Optional.of((outputBytes >> 20) + " MiB as text");
         }
-        // The heap must hold it as bytes and as a string.
-        long room = Runtime.getRuntime().maxMemory() / 2;
+                long room = Runtime.getRuntime().maxMemory() / heapPerByte;
         if (written > room) {
-            return Optional.of((room >> 20) + " MiB as text, which is half of Java's heap (-Xmx)");
+            return Optional.of((room >> 10) + " KiB as text, which is all that Java's heap (-Xmx) has room for");
         }
         return log.toFile().length() > LOG_BYTES
                 ? Optional.of((LOG_BYTES >> 20) + " MiB of errors and warnings")

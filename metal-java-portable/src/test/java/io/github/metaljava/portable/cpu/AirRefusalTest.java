@@ -104,9 +104,9 @@ class AirRefusalTest extends Rig {
         byte[] input = (endless + "m50").getBytes(StandardCharsets.UTF_8);
         Duration hour = Duration.ofHours(1);
         Map.of(
-                        new ResourceLimits(hour, 1L << 40, 1 << 20), "1 MiB as text",
-                        new ResourceLimits(hour, 1 << 20, 1L << 30), "1 MiB of memory",
-                        new ResourceLimits(Duration.ZERO, 1L << 40, 1L << 30), "0 s")
+                        new ResourceLimits(hour, 1L << 40, 1 << 20, 2), "1 MiB as text",
+                        new ResourceLimits(hour, 1 << 20, 1L << 30, 2), "1 MiB of memory",
+                        new ResourceLimits(Duration.ZERO, 1L << 40, 1L << 30, 2), "0 s")
                 .forEach((limits, reason) -> assertMentions(
                         assertThrows(CompileFailure.class, () -> tools.clang(List.of("-cc1", "-E"), input, limits))
                                 .getMessage(),

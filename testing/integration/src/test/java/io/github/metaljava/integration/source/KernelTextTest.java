@@ -48,7 +48,7 @@ class KernelTextTest {
             try (Device device = Metal.open("cpu")) {
                 accesses += compareAccesses(device, source, facts);
                 CompileRequest request = new CompileRequest(source, LANGUAGE, CompileRequest.FloatMath.SAFE);
-                parameters += compareParameters(compiler.compile(request).kernel("k"), facts);
+                parameters += compareParameters(compiler.compile(request).unitOf("k").kernel("k"), facts);
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError("With the seed " + seed + ":\n" + source, e);
             }
