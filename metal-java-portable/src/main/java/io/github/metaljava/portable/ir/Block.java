@@ -88,7 +88,8 @@ public final class Block {
 
     /** Makes the phis forget a block that no longer jumps here. */
     public void removePredecessor(String former) {
-        instructions.replaceAll(each -> each.opcode() == Opcode.PHI ? each.incoming(from -> !from.equals(former)) : each);
+        instructions.replaceAll(
+                each -> each.opcode() == Opcode.PHI ? each.incoming(from -> !from.equals(former)) : each);
     }
 
     void mapPredecessors(UnaryOperator<String> mapping) {

@@ -97,7 +97,9 @@ public final class Builder {
 
     /** Loads a value that already has a name. */
     public void load(Value.Local result, Value pointer) {
-        keep(Instruction.of(Opcode.LOAD, result.type(), List.of(pointer)).aligned(1).named(result.name()));
+        keep(Instruction.of(Opcode.LOAD, result.type(), List.of(pointer))
+                .aligned(1)
+                .named(result.name()));
     }
 
     public void store(Value value, Value pointer) {

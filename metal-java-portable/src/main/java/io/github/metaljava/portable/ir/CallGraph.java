@@ -15,7 +15,9 @@ public final class CallGraph {
         this.names = List.copyOf(functions.keySet());
         functions.forEach((name, function) -> {
             callees.put(name, function.callees().filter(functions::containsKey).toList());
-            callees(name).forEach(callee -> callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(name));
+            callees(name)
+                    .forEach(callee -> callers.computeIfAbsent(callee, _ -> new ArrayList<>())
+                            .add(name));
         });
     }
 

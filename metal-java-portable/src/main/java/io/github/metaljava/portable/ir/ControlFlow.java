@@ -30,7 +30,9 @@ public final class ControlFlow {
 
     public ControlFlow(Function function, Block entry) {
         this.function = function;
-        order.addAll(new PostOrder<Block>(block -> successors(block).reversed()).from(entry).reversed());
+        order.addAll(new PostOrder<Block>(block -> successors(block).reversed())
+                .from(entry)
+                .reversed());
         for (Block block : order) {
             positions.put(block, positions.size());
             successors(block)

@@ -102,7 +102,9 @@ public final class Inliner {
                 Function.Parameter parameter = function.parameters().get(i);
                 given.put(parameter.value().name(), call == null ? parameter.value() : pass(call, i, parameter));
             }
-            function.instructions().filter(each -> each.opcode() == Opcode.ALLOCA).forEach(this::declare);
+            function.instructions()
+                    .filter(each -> each.opcode() == Opcode.ALLOCA)
+                    .forEach(this::declare);
             Block entry = blocks.next();
             names.put(entry.label(), current.label());
             this.rest = entry.instructions().iterator();

@@ -30,7 +30,12 @@ public final class Mem2Reg {
      * @param phis what it holds at the start of those that were asked about
      * @param nearest the nearest of all those blocks above each stretch of the dominator tree
      */
-    private record Slot(Type type, Map<Block, Value> atEnd, Set<Block> joins, Map<Block, Value> phis, TreeMap<Integer, Block> nearest) {
+    private record Slot(
+            Type type,
+            Map<Block, Value> atEnd,
+            Set<Block> joins,
+            Map<Block, Value> phis,
+            TreeMap<Integer, Block> nearest) {
         Slot(Type type) {
             this(type, new HashMap<>(), new HashSet<>(), new HashMap<>(), new TreeMap<>());
         }
@@ -96,7 +101,10 @@ public final class Mem2Reg {
                 }
             }
         }
-        exposed.stream().map(Exposed::slot).filter(slot -> slot.nearest().isEmpty()).forEach(this::index);
+        exposed.stream()
+                .map(Exposed::slot)
+                .filter(slot -> slot.nearest().isEmpty())
+                .forEach(this::index);
         exposed.forEach(load -> replacements.put(load.result(), atStart(load.slot(), load.block())));
         while (!unfinishedPhis.isEmpty()) {
             unfinishedPhis.remove().run();

@@ -60,7 +60,8 @@ public final class UnderlyingObjects {
 
     /** Returns the objects whose address an instruction hands to where this analysis cannot follow it. */
     public Stream<Value> escapingAt(Instruction instruction) {
-        boolean onlyAccesses = instruction.opcode() == Opcode.LOAD || instruction.callee().startsWith("llvm.mem");
+        boolean onlyAccesses =
+                instruction.opcode() == Opcode.LOAD || instruction.callee().startsWith("llvm.mem");
         if (onlyAccesses || (derives(instruction) && of(instruction.result()).isPresent())) {
             return Stream.empty();
         }

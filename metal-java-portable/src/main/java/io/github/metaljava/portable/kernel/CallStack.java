@@ -102,8 +102,11 @@ final class CallStack {
     static void placeVariables(Function flat) {
         for (Block block : flat.blocks()) {
             block.instructions()
-                    .replaceAll(each -> each.opcode() == Opcode.ALLOCA && !each.isVariable() && each.operand(0).type().equals(Type.PTR)
-                            ? Instruction.of(Opcode.BITCAST, Type.PTR, each.operands()).named(each.name())
+                    .replaceAll(each -> each.opcode() == Opcode.ALLOCA
+                                    && !each.isVariable()
+                                    && each.operand(0).type().equals(Type.PTR)
+                            ? Instruction.of(Opcode.BITCAST, Type.PTR, each.operands())
+                                    .named(each.name())
                             : each);
         }
     }
@@ -112,12 +115,14 @@ final class CallStack {
         List<Block> blocks = code.bodies.stream().flatMap(List::stream).toList();
         Set<Block> heads = new HashSet<>(options.ordered() ? blocks : List.of());
         code.calls.keySet().forEach(calling -> heads.add(continuation(calling)));
-        Segments segments = new Segments(function, code.bodies.stream().map(List::getFirst).toList(), heads);
+        Segments segments =
+                new Segments(function, code.bodies.stream().map(List::getFirst).toList(), heads);
         segments.demote(blocks);
         blocks.stream().filter(segments::isHead).forEach(head -> numbers.put(head, Value.i32(numbers.size())));
 
         Set<Value> lasting = segments.lastingVariables();
-        List<Long> sizes = code.bodies.stream().map(body -> layOutFrame(body, lasting)).toList();
+        List<Long> sizes =
+                code.bodies.stream().map(body -> layOutFrame(body, lasting)).toList();
         long largest = Type.alignUp(Collections.max(sizes), alignment);
         long depth = Math.clamp(options.recursionBytes() / largest, 1, MAX_DEPTH);
         long total = 0;
@@ -256,7 +261,8 @@ final class CallStack {
             targets.add(latch.block().label());
         }
         header.add(Instruction.of(Opcode.SWITCH, Type.VOID, cases).withLabels(targets));
-        // A stray write may have changed a saved base, so this keeps the frame inside the stack. It also keeps the latch
+        // A stray write may have changed a saved base, so this keeps the frame inside the stack. It also keeps the
+        // latch
         // from being empty, which LLVM would answer with a nest of loops that takes cubic time.
         Value bounded = latch.call(Type.I32, "llvm.umin.i32", code.read(latch, BASE), Value.i32(lastBase));
         latch.store(latch.and(bounded, Value.i32(-alignment)), code.variable(BASE));
@@ -270,7 +276,8 @@ final class CallStack {
      * would. Every block is a segment then, so that lanes wait for each other wherever their paths join.
      */
     private Value vote(Value base, Value next) {
-        Value deepest = header.compare("eq", base, header.call(Type.I32, Intrinsics.SIMD, SIMD_MAX, base, Value.i32(0)));
+        Value deepest =
+                header.compare("eq", base, header.call(Type.I32, Intrinsics.SIMD, SIMD_MAX, base, Value.i32(0)));
         Value own = header.select(deepest, next, IDLE);
         Value earliest = header.call(Type.I32, Intrinsics.SIMD, SIMD_MIN, own, Value.i32(0));
         return header.select(header.compare("eq", own, earliest), own, IDLE);

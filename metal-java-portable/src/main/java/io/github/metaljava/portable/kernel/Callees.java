@@ -59,7 +59,9 @@ final class Callees {
                     cycles.put(function.name(), component);
                 }
                 if (traits.mayUseLanes(function.name())
-                        || (keepsLockstep && function.blocks().size() > 1 && function.flow().isReducible())) {
+                        || (keepsLockstep
+                                && function.blocks().size() > 1
+                                && function.flow().isReducible())) {
                     SourceOrder.apply(function, kernel.line());
                 }
             }
@@ -130,7 +132,8 @@ final class Callees {
     private static Function firstCall(Function callee) {
         Function caller = callee.emptyCopy(callee.name(), callee.returnType(), callee.parameters());
         Builder out = new Builder(caller, caller.addBlock());
-        Value[] arguments = callee.parameters().stream().map(Function.Parameter::value).toArray(Value[]::new);
+        Value[] arguments =
+                callee.parameters().stream().map(Function.Parameter::value).toArray(Value[]::new);
         Value result = out.call(callee.returnType(), callee.name(), arguments);
         out.ret(result.type().equals(Type.VOID) ? new Value[0] : new Value[] {result});
         return caller;

@@ -67,19 +67,27 @@ final class InliningCosts {
                 .flatMap(name -> graph.callees(name).stream())
                 .filter(costs::containsKey)
                 .toList();
-        double own = component.stream().flatMap(Function::instructions).mapToDouble(InliningCosts::of).sum();
-        double inlined = own + callees.stream().mapToDouble(each -> of(each).inlined()).sum();
+        double own = component.stream()
+                .flatMap(Function::instructions)
+                .mapToDouble(InliningCosts::of)
+                .sum();
+        double inlined =
+                own + callees.stream().mapToDouble(each -> of(each).inlined()).sum();
         double capped = traits.needsOrder(names.getFirst())
                 ? own + callees.stream().mapToDouble(each -> of(each).capped()).sum()
                 : Math.min(inlined, budget);
         // A recursion has a stack of its own, and is not taken apart.
-        Cost cost = graph.isRecursive(names) ? new Cost(capped, capped, capped, List.of()) : new Cost(own, inlined, capped, callees);
+        Cost cost = graph.isRecursive(names)
+                ? new Cost(capped, capped, capped, List.of())
+                : new Cost(own, inlined, capped, callees);
         names.forEach(name -> costs.put(name, cost));
     }
 
     private static double of(Instruction instruction) {
-        boolean heavy = (instruction.opcode().form() == Opcode.Form.TERMINATOR && instruction.labels().size() > 1)
-                || MemoryLocation.of(instruction).stream().anyMatch(each -> !each.pointer().type().equals(Type.PTR));
+        boolean heavy = (instruction.opcode().form() == Opcode.Form.TERMINATOR
+                        && instruction.labels().size() > 1)
+                || MemoryLocation.of(instruction).stream()
+                        .anyMatch(each -> !each.pointer().type().equals(Type.PTR));
         return heavy ? HEAVY : 1;
     }
 
@@ -102,8 +110,12 @@ final class InliningCosts {
         List<String> subroutines = new ArrayList<>();
         double total = 0;
         for (String name : reached) {
-            double body = of(name).own() + of(name).callees().stream().mapToDouble(each -> ofCall.getOrDefault(each, 0.0)).sum();
-            boolean kept = (sites.getOrDefault(name, 1) - 1) * (body - HEAVY) > LEAST_SAVING && !STANDARD_LIBRARY.matcher(name).find();
+            double body = of(name).own()
+                    + of(name).callees().stream()
+                            .mapToDouble(each -> ofCall.getOrDefault(each, 0.0))
+                            .sum();
+            boolean kept = (sites.getOrDefault(name, 1) - 1) * (body - HEAVY) > LEAST_SAVING
+                    && !STANDARD_LIBRARY.matcher(name).find();
             ofCall.put(name, kept ? HEAVY : body);
             if (kept) {
                 subroutines.add(name);

@@ -39,9 +39,9 @@ final class KernelInliner {
         this.target = target;
         this.messages = new MessageCalls(closure.module(), accesses, kernel.line());
         closure.variables().forEach(variable -> globals.put(variable.name(), variable));
-                this.keepsLockstep = globals.values().stream().map(Variable::address).anyMatch(Lockstep::isShared)
-                        || kernel.resources().stream().anyMatch(each -> each.space() == AddressSpace.THREADGROUP)
-|| closure.functions().stream().flatMap(Function::instructions).anyMatch(Lockstep::isVolatile);
+        this.keepsLockstep = globals.values().stream().map(Variable::address).anyMatch(Lockstep::isShared)
+                || kernel.resources().stream().anyMatch(each -> each.space() == AddressSpace.THREADGROUP)
+                || closure.functions().stream().flatMap(Function::instructions).anyMatch(Lockstep::isVolatile);
         this.callees = new Callees(kernel, closure.functions(), target, keepsLockstep);
     }
 

@@ -41,7 +41,8 @@ final class Segments {
     /** A loop without a head stays a loop. Any other block in which two segments meet starts a third. */
     private void cut(ControlFlow flow) {
         for (Block block : flow.reversePostOrder()) {
-            if (flow.predecessors(block).stream().anyMatch(from -> flow.retreats(from, block) && !flow.dominates(block, from))) {
+            if (flow.predecessors(block).stream()
+                    .anyMatch(from -> flow.retreats(from, block) && !flow.dominates(block, from))) {
                 heads.add(block);
             }
         }
@@ -92,7 +93,12 @@ final class Segments {
         for (int i = 0; i < phis.size(); i++) {
             Instruction phi = phis.get(i);
             Value variable = variableFor(phi.result(), head);
-            head.instructions().set(i, Instruction.of(Opcode.LOAD, phi.type(), List.of(variable)).aligned(1).named(phi.name()));
+            head.instructions()
+                    .set(
+                            i,
+                            Instruction.of(Opcode.LOAD, phi.type(), List.of(variable))
+                                    .aligned(1)
+                                    .named(phi.name()));
             for (int k = 0; k < phi.operands().size(); k++) {
                 Value incoming = phi.operand(k);
                 function.block(phi.labels().get(k)).beforeEnd(function, out -> out.store(incoming, variable));
@@ -103,7 +109,8 @@ final class Segments {
     /** Where a variable is declared shows only which function it belongs to. */
     private Value variableFor(Value value, Block home) {
         Instruction terminator = home.instructions().removeLast();
-        Value variable = new Builder(function, home).alloca(value.type(), value.type().alignment());
+        Value variable =
+                new Builder(function, home).alloca(value.type(), value.type().alignment());
         home.instructions().add(terminator);
         return variable;
     }
@@ -117,7 +124,8 @@ final class Segments {
             for (Instruction instruction : block.instructions()) {
                 roots.escapingAt(instruction).forEach(lasting::add);
                 instruction.operands().stream()
-                        .filter(operand -> !users.computeIfAbsent(operand, _ -> headOf(block)).equals(headOf(block)))
+                        .filter(operand -> !users.computeIfAbsent(operand, _ -> headOf(block))
+                                .equals(headOf(block)))
                         .forEach(lasting::add);
             }
         }

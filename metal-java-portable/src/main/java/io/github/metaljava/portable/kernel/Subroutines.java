@@ -73,7 +73,9 @@ final class Subroutines {
 
     private static Register argument(Function callee, int position) {
         Function.Parameter parameter = callee.parameters().get(position);
-        return new Register("argument " + position, Objects.requireNonNullElse(parameter.copied(), parameter.value().type()));
+        return new Register(
+                "argument " + position,
+                Objects.requireNonNullElse(parameter.copied(), parameter.value().type()));
     }
 
     private void copySubroutine(Function subroutine) {
@@ -83,7 +85,8 @@ final class Subroutines {
         for (int i = 0; i < subroutine.parameters().size(); i++) {
             Function.Parameter parameter = subroutine.parameters().get(i);
             Register register = argument(subroutine, i);
-            Value.Local value = new Value.Local(parameter.value().type(), parameter.value().name() + suffix);
+            Value.Local value =
+                    new Value.Local(parameter.value().type(), parameter.value().name() + suffix);
             if (parameter.copied() == null) {
                 entry.load(value, variable(register));
             } else {

@@ -73,7 +73,8 @@ final class TailCalls {
         Function result = function.emptyCopy(function.name(), function.returnType(), parameters);
         Builder entry = new Builder(result, result.addBlock());
         Builder header = new Builder(result, result.addBlock());
-        function.blocks().forEach(block -> result.addBlock(block.label()).instructions().addAll(block.instructions()));
+        function.blocks()
+                .forEach(block -> result.addBlock(block.label()).instructions().addAll(block.instructions()));
         Builder latch = new Builder(result, result.addBlock());
 
         List<Value> variables = new ArrayList<>();

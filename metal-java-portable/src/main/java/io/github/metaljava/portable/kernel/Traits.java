@@ -28,7 +28,8 @@ final class Traits {
         if (keepsLockstep
                 && component.stream()
                         .flatMap(Function::instructions)
-                        .anyMatch(each -> Lockstep.isVolatile(each) || each.operands().stream().anyMatch(Lockstep::isShared))) {
+                        .anyMatch(each -> Lockstep.isVolatile(each)
+                                || each.operands().stream().anyMatch(Lockstep::isShared))) {
             ordered.addAll(names);
         }
     }

@@ -25,7 +25,8 @@ class AirRefusalTest extends Rig {
     private static final String STORE = "store i32 1, ptr addrspace(1) %out";
 
     private String refusalOf(byte[] library) {
-        CompileFailure failure = assertThrows(CompileFailure.class, () -> pipeline(own(device.load(library, Checks.BOUNDS)), "k"));
+        CompileFailure failure =
+                assertThrows(CompileFailure.class, () -> pipeline(own(device.load(library, Checks.BOUNDS)), "k"));
         assertEquals(Culprit.SOURCE, failure.culprit(), failure.getMessage());
         return failure.getMessage();
     }

@@ -33,7 +33,11 @@ class InliningTest extends Rig {
     private static String tree(int depth, String type, String parameters, String arguments) {
         return IntStream.rangeClosed(1, depth)
                 .mapToObj(n -> "\n%s f%s(%1$s a%s) { %s return a; }"
-                        .formatted(type, n, parameters, "a = f%s(a%s);".formatted(n - 1, arguments).repeat(8)))
+                        .formatted(
+                                type,
+                                n,
+                                parameters,
+                                "a = f%s(a%s);".formatted(n - 1, arguments).repeat(8)))
                 .collect(joining());
     }
 
@@ -68,34 +72,44 @@ class InliningTest extends Rig {
 
     @Test
     void aHelperOnValuesIsCalledAQuarterOfAMillionTimes() throws Exception {
-        assertComputes(i -> repeat(1 << 18, InliningTest::collatz, i), 1 << 12,
+        assertComputes(
+                i -> repeat(1 << 18, InliningTest::collatz, i),
+                1 << 12,
                 "int f0(int a) { if (a % 2 == 0) return a / 2 + 7; return 3 * a + 1; }" + tree(6, "int", "", "")
                         + KERNEL + "{ out[i] = f6(i); }");
     }
 
     @Test
     void aHelperTakesVectorsReferencesAndBuffers() throws Exception {
-        assertComputes(i -> 4096 + 2 * 4096 + repeat(2048, InliningTest::collatz, i), 4096, """
+        assertComputes(
+                i -> 4096 + 2 * 4096 + repeat(2048, InliningTest::collatz, i),
+                4096,
+                """
                 int2 f0(int2 a, device int* place, thread int& count) {
                     *place += 1;
                     count += 2;
                     return int2(a.y, a.x % 2 == 0 ? a.x / 2 + 7 : 3 * a.x + 1);
                 }""" + tree(4, "int2", ", device int* place, thread int& count", ", place, count")
-                + KERNEL + "{ int count = 0; int2 a = f4(int2(i, 5), out + i, count); out[i] += count + a.x; }");
+                        + KERNEL
+                        + "{ int count = 0; int2 a = f4(int2(i, 5), out + i, count); out[i] += count + a.x; }");
     }
 
     /** The odd lanes make 4,096 calls, each of which counts the lanes, and the even ones wait for them. */
     @Test
     void lanesRejoinAfterAHelperThatOnlySomeCall() throws Exception {
-        assertComputes(_ -> 16 * (16 * 4096), 4096, "int f0(int a) { if (a >= 0) a += simd_sum(1); return a; }" + tree(4, "int", "", "")
-                + KERNEL + "{ int a = 0; if (i % 2) a = f4(a); out[i] = simd_sum(a); }");
+        assertComputes(
+                _ -> 16 * (16 * 4096),
+                4096,
+                "int f0(int a) { if (a >= 0) a += simd_sum(1); return a; }" + tree(4, "int", "", "") + KERNEL
+                        + "{ int a = 0; if (i % 2) a = f4(a); out[i] = simd_sum(a); }");
     }
 
     @Test
     void aHelperThatIsNotInlinedIsStillChecked() throws Exception {
         String source = "int f0(int a, thread int* p) { return a < 0 ? 0 : a + 1 + p[a / 1000]; }"
                 + tree(4, "int", ", thread int* p", ", p") + KERNEL + "{ int few[3] = {}; out[i] = f4(0, few); }";
-        assertMentions(fault(pipeline(source), threads(1, 1), words(1)), "read out of bounds", "'few'", "at test.metal:1");
+        assertMentions(
+                fault(pipeline(source), threads(1, 1), words(1)), "read out of bounds", "'few'", "at test.metal:1");
     }
 
     @Test
@@ -108,16 +122,22 @@ class InliningTest extends Rig {
         BackendBuffer out = intsOf(0, 7);
         run(pipeline(source), threads(1, 1), out);
         assertEquals(5007, ints(out)[0]);
-        assertMentions(fault(pipeline(source), threads(1, 1), words(1)), "at test.metal:1\n", "called from test.metal:2\n");
+        assertMentions(
+                fault(pipeline(source), threads(1, 1), words(1)), "at test.metal:1\n", "called from test.metal:2\n");
     }
 
     @Test
     void aPrecompiledKernelBuildsThoughItMayMakeATrillionCalls() throws Exception {
-        String functions = "define void @f0(ptr addrspace(1) %p) { %old = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic\nret void }"
-                + IntStream.rangeClosed(1, 40)
-                        .mapToObj(n -> "\ndefine void @f%s(ptr addrspace(1) %%p) { %sret void }"
-                                .formatted(n, "call void @f%s(ptr addrspace(1) %%p)\n".formatted(n - 1).repeat(2)))
-                        .collect(joining());
+        String functions =
+                "define void @f0(ptr addrspace(1) %p) { %old = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic\nret void }"
+                        + IntStream.rangeClosed(1, 40)
+                                .mapToObj(n -> "\ndefine void @f%s(ptr addrspace(1) %%p) { %sret void }"
+                                        .formatted(
+                                                n,
+                                                "call void @f%s(ptr addrspace(1) %%p)\n"
+                                                        .formatted(n - 1)
+                                                        .repeat(2)))
+                                .collect(joining());
         String module = Air.module(functions, """
                 call void @f12(ptr addrspace(1) %out)
                 %never = icmp eq i32 %id, 1
