@@ -86,7 +86,7 @@ public final class Inliner {
         private final Iterator<Block> blocks;
         private final Map<String, Value> given = new HashMap<>();
         private final Map<String, String> names = new HashMap<>();
-        private final Map<SourceLine, SourceLine> lines = new IdentityHashMap<>();
+        private final IdentityHashMap<SourceLine, SourceLine> lines = new IdentityHashMap<>();
         private final Map<Block, List<Value>> exits = new LinkedHashMap<>();
         /** The last of the blocks that each block has become, by the label of the first. */
         private final Map<String, String> ends = new HashMap<>();
