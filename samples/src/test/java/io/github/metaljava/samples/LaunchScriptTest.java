@@ -60,6 +60,7 @@ class LaunchScriptTest {
                 "library/pom.xml",
                 "library/src/main/kernel.metal",
                 "library/src/generated/Bindings.java",
+                "metal-java-cli/src/main/Generator.java",
                 "unrelated/src/main/Other.java")) {
             Files.createFile(withFolders(root.resolve(file)));
         }
@@ -95,7 +96,8 @@ class LaunchScriptTest {
                 "app/src/main/App.java",
                 "library/pom.xml",
                 "library/src/main/kernel.metal",
-                "library/src/generated/Bindings.java"
+                "library/src/generated/Bindings.java",
+                "metal-java-cli/src/main/Generator.java"
             })
     void aChangedSourceIsBuiltOnce(String file) throws Exception {
         buildAndAge();
