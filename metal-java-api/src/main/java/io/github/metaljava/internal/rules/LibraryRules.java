@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules on what a device can compile and load. */
 public final class LibraryRules {
-    /** Metal has no query for its newest MSL, so on a later system only the attempt to load a file can tell. */
-    private static final int NEWEST_KNOWN_MACOS = 26;
+    /** Metal has no query for its newest MSL, and on a later system it depends on the GPU, so only the attempt to load a file can tell. */
+    private static final int NEWEST_KNOWN_MACOS = 15;
 
     /** The default stays put when a new macOS brings a new language, and so does the meaning of a user's source. */
     private static final MslVersion NEWEST_DEFAULT = new MslVersion(3, 2);

@@ -103,8 +103,12 @@ final class FieldReader {
         return List.copyOf(items);
     }
 
+    boolean isAtEnd() {
+        return !bytes.hasRemaining();
+    }
+
     void finish() throws IOException {
-        if (bytes.hasRemaining()) {
+        if (!isAtEnd()) {
             throw new IOException("it goes on after its last field");
         }
     }

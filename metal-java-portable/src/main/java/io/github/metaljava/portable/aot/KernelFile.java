@@ -3,6 +3,7 @@ package io.github.metaljava.portable.aot;
 import io.github.metaljava.internal.msl.Binding;
 import io.github.metaljava.internal.msl.ConstantValue;
 import io.github.metaljava.internal.spi.CompileFailure;
+import io.github.metaljava.internal.spi.DeviceDescription.GroupSize;
 import io.github.metaljava.portable.msl.Parameter;
 import io.github.metaljava.portable.ptx.Program;
 import io.github.metaljava.portable.ptx.Ptx;
@@ -12,6 +13,7 @@ import io.github.metaljava.portable.ptx.Signature.Slot;
 import io.github.metaljava.portable.ptx.Variant;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** A specialised kernel: how it is called, and the PTX of both its variants. */
 record KernelFile(Signature signature, String fast, String general) {
@@ -43,13 +45,14 @@ record KernelFile(Signature signature, String fast, String general) {
                 signature.slots(),
                 slot -> out.word(slot.passing()).integer(slot.index()).integer(slot.bytes()));
         out.word(signature.shape()).integer(signature.maxThreads()).integer(signature.threadgroupBytes());
-        return out.string(fast).string(general).finish();
+        out.string(fast).string(general);
+        signature.requiredSize().ifPresent(size -> out.integer(size.width()).integer(size.height()).integer(size.depth()));
+        return out.finish();
     }
 
     static KernelFile read(String name, byte[] file) throws IOException {
         FieldReader in = new FieldReader(name, file);
-        Signature signature = new Signature(
-                in.list(() -> new Binding(
+        List<Binding> bindings = in.list(() -> new Binding(
                         in.word(Binding.Kind.class),
                         in.integer(0, LAST_INDEX),
                         in.string(),
@@ -57,18 +60,23 @@ record KernelFile(Signature signature, String fast, String general) {
                         in.flag(),
                         in.size(),
                         in.size(),
-                        TypeFields.read(in))),
-                in.list(() -> new Slot(
-                        in.word(Passing.class), in.integer(0, LAST_INDEX), in.integer(0, Signature.MAX_VALUE_BYTES))),
-                in.word(Signature.Shape.class),
-                in.integer(1, Signature.MAX_THREADS),
-                in.integer(0, Signature.MAX_THREADGROUP_BYTES));
-        if (signature.slots().size() > Signature.MAX_SLOTS
-                || signature.slots().stream().mapToInt(Slot::bytes).sum() > Signature.MAX_VALUE_BYTES) {
+                        TypeFields.read(in)));
+        List<Slot> slots = in.list(() -> new Slot(
+                        in.word(Passing.class), in.integer(0, LAST_INDEX), in.integer(0, Signature.MAX_VALUE_BYTES)));
+        if (slots.size() > Signature.MAX_SLOTS || slots.stream().mapToInt(Slot::bytes).sum() > Signature.MAX_VALUE_BYTES) {
             throw new IOException("its kernel has more parameters than a launch can carry");
         }
-        KernelFile kernel = new KernelFile(signature, in.string(), in.string());
+        Signature.Shape shape = in.word(Signature.Shape.class);
+        int maxThreads = side(in);
+        int threadgroupBytes = in.integer(0, Signature.MAX_THREADGROUP_BYTES);
+        String fast = in.string();
+        String general = in.string();
+        Optional<GroupSize> required = in.isAtEnd() ? Optional.empty() : Optional.of(new GroupSize(side(in), side(in), side(in)));
         in.finish();
-        return kernel;
+        return new KernelFile(new Signature(bindings, slots, shape, maxThreads, threadgroupBytes, required), fast, general);
+    }
+
+    private static int side(FieldReader in) throws IOException {
+        return in.integer(1, Signature.MAX_THREADS);
     }
 }

@@ -6,11 +6,13 @@ import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
+import io.github.metaljava.internal.spi.DeviceDescription.GroupSize;
 import io.github.metaljava.portable.ptx.Program;
 import io.github.metaljava.portable.ptx.Ptx;
 import io.github.metaljava.portable.ptx.Signature;
 import io.github.metaljava.portable.ptx.Variant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel on the GPU. Its general variant is compiled when a dispatch first needs it. */
@@ -71,6 +73,11 @@ final class CudaPipeline implements BackendPipeline {
     @Override
     public List<Binding> bindings() {
         return signature.bindings();
+    }
+
+    @Override
+    public Optional<GroupSize> requiredGroupSize() {
+        return signature.requiredSize();
     }
 
     @Override

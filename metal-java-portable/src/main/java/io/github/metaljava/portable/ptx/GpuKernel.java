@@ -85,7 +85,8 @@ record GpuKernel(String ir, Signature signature, boolean usesTensorCores) {
                 parameters.slots(),
                 shape,
                 (int) Math.min(Signature.MAX_THREADS, declaration.maxThreads().orElse(Signature.MAX_THREADS)),
-                threadgroupBytes(kernel));
+                threadgroupBytes(kernel),
+declaration.requiredSize());
         return new GpuKernel(print(kernel, entry, signature), signature, usesTensorCores);
     }
 

@@ -1,16 +1,19 @@
 package io.github.metaljava.portable.ptx;
 
 import io.github.metaljava.internal.msl.Binding;
+import io.github.metaljava.internal.spi.DeviceDescription.GroupSize;
 import io.github.metaljava.portable.msl.Parameter;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How a kernel is called. Its parameters are twelve {@code uint}s and then one for each slot. The twelve are three each
  * of the grid's threads, its threadgroups, the threads of a threadgroup, and the position of the launch's first group.
  *
  * @param maxThreads the largest threadgroup that the source allows
+ * @param requiredSize the only one that it allows, if it says so
  */
-public record Signature(List<Binding> bindings, List<Slot> slots, Shape shape, int maxThreads, int threadgroupBytes) {
+public record Signature(List<Binding> bindings, List<Slot> slots, Shape shape, int maxThreads, int threadgroupBytes, Optional<GroupSize> requiredSize) {
     /** The name of the function in every module. */
     public static final String ENTRY = "metal_kernel";
 

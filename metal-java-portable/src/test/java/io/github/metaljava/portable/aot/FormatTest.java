@@ -14,7 +14,9 @@ import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
+import io.github.metaljava.internal.spi.DeviceDescription.GroupSize;
 import io.github.metaljava.portable.matrix.Multiplier;
+import io.github.metaljava.portable.ptx.Signature;
 import io.github.metaljava.portable.ptx.Signature.Passing;
 import io.github.metaljava.portable.ptx.Signature.Slot;
 import java.io.IOException;
@@ -26,6 +28,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -52,6 +55,15 @@ class FormatTest {
         return ByteBuffer.wrap(file)
                 .putInt(file.length - 4, (int) checksum.getValue())
                 .array();
+    }
+
+    @Test
+    void aRequiredGroupSizeIsKept() throws IOException {
+        Signature signature = new Signature(
+                List.of(), List.of(), Signature.Shape.WHOLE_GROUPS, 64, 0, Optional.of(new GroupSize(8, 4, 2)));
+        KernelFile file = new KernelFile(signature, "fast", "general");
+
+        assertEquals(file, KernelFile.read("k", file.write("k")));
     }
 
     @Test
