@@ -30,9 +30,7 @@ public final class KernelSource {
      * @param built the macros and the language version of the build
      */
     public static KernelSource of(MethodHandles.Lookup lookup, CompileOptions built) {
-        return new KernelSource(
-                Objects.requireNonNull(lookup, "lookup"),
-                Objects.requireNonNull(built, "built"));
+        return new KernelSource(Objects.requireNonNull(lookup, "lookup"), Objects.requireNonNull(built, "built"));
     }
 
     /**
@@ -90,8 +88,7 @@ public final class KernelSource {
         Objects.requireNonNull(device, "device");
         Objects.requireNonNull(kernels, "kernels");
         CompileOptions all = withBuilt(Objects.requireNonNull(options, "options"));
-        boolean asBuilt =
-                all.macros.equals(built.macros) && Objects.equals(all.language, built.language);
+        boolean asBuilt = all.macros.equals(built.macros) && Objects.equals(all.language, built.language);
         Library library = device.compile(files.open(), all);
         return new KernelInterface<>(library, kernels, lookup, ComputePipeline::new, asBuilt).bindOnDemand();
     }

@@ -24,7 +24,8 @@ public final class Precompiled {
         InputStream open() throws IOException;
     }
 
-    public static LibraryHandle load(OpenDevice device, String name, Origin origin, Checks checks, CompileWatchdog watchdog)
+    public static LibraryHandle load(
+            OpenDevice device, String name, Origin origin, Checks checks, CompileWatchdog watchdog)
             throws FailedCompile {
         Owner retained = device.retain();
         try (InputStream input = origin.open()) {

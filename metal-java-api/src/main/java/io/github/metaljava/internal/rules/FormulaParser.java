@@ -26,8 +26,8 @@ final class FormulaParser {
     static final String UNDERFLOW = "[underflow]";
 
     /** A name, with its fields and subscripts, is one token. */
-    static final Pattern TOKEN =
-            Pattern.compile("[\\p{L}_$][\\p{L}\\p{N}_$]*+(?:\\.[\\p{L}\\p{N}_$]++|\\[\\d{1,9}])*+|\\[[\\w.]*]|\\w+|[<>=!]=|&&|\\|\\||\\S");
+    static final Pattern TOKEN = Pattern.compile(
+            "[\\p{L}_$][\\p{L}\\p{N}_$]*+(?:\\.[\\p{L}\\p{N}_$]++|\\[\\d{1,9}])*+|\\[[\\w.]*]|\\w+|[<>=!]=|&&|\\|\\||\\S");
 
     /** Bounds the depth of the parser's calls, and of the formula's. */
     private static final int MAX_TOKENS = 1000;
@@ -108,7 +108,8 @@ final class FormulaParser {
         }
         Formula left = operation(level + 1);
         while (!tokens.isEmpty() && OPERATORS.get(level).containsKey(tokens.peek())) {
-            LongBinaryOperator operator = Objects.requireNonNull(OPERATORS.get(level).get(tokens.pop()));
+            LongBinaryOperator operator =
+                    Objects.requireNonNull(OPERATORS.get(level).get(tokens.pop()));
             left = new Formula.Operation(operator, left, operation(level + 1));
         }
         return left;
@@ -164,8 +165,8 @@ final class FormulaParser {
         Slot source = Arrays.stream(kernel.slots)
                 .filter(slot -> slot.isBuffer() && slot.name.equals(path.getFirst()))
                 .findFirst()
-                .orElseThrow(() -> invalid(
-                        "There is no buffer parameter '%s'. %s".formatted(path.getFirst(), advice(word, path.getFirst()))));
+                .orElseThrow(() -> invalid("There is no buffer parameter '%s'. %s"
+                        .formatted(path.getFirst(), advice(word, path.getFirst()))));
         Layout type = source.layout;
         long offset = 0;
         for (String step : path.subList(1, path.size())) {
@@ -173,7 +174,9 @@ final class FormulaParser {
             offset += part.offset();
             type = part.type();
         }
-        if (!(type instanceof Layout.Numeric number && number.components() == 1 && !Scalars.isFloatingPoint(number.scalar()))) {
+        if (!(type instanceof Layout.Numeric number
+                && number.components() == 1
+                && !Scalars.isFloatingPoint(number.scalar()))) {
             throw invalid("'%s' is a %s, but must be one integer.".formatted(word, type));
         }
         return new Formula.Argument(word, source, Math.clamp(offset, 0, Integer.MAX_VALUE), number.scalar());
@@ -223,7 +226,8 @@ final class FormulaParser {
     }
 
     private ValidationException unexpected(String wanted) {
-        return invalid("It needs %s %s.".formatted(wanted, tokens.isEmpty() ? "at its end" : "where it has '" + tokens.peek() + "'"));
+        return invalid("It needs %s %s."
+                .formatted(wanted, tokens.isEmpty() ? "at its end" : "where it has '" + tokens.peek() + "'"));
     }
 
     private ValidationException invalid(String reason) {

@@ -110,8 +110,9 @@ public final class KernelInterface<T> {
     private T variant(Map<String, Object> constants) {
         return variants.computeIfAbsent(
                 constants,
-                _ -> instantiate(
-                        methods.stream().map(method -> onDemand(method, constants)).toList()));
+                _ -> instantiate(methods.stream()
+                        .map(method -> onDemand(method, constants))
+                        .toList()));
     }
 
     private Function<Object[], ?> onDemand(Method method, Map<String, Object> constants) {
@@ -145,7 +146,8 @@ public final class KernelInterface<T> {
                 used.put(constant.name(), value);
             } else if (constant.isRequired()) {
                 methods.stream()
-                        .filter(method -> setsConstant(method) && mslName(method).equals(constant.name()))
+                        .filter(method ->
+                                setsConstant(method) && mslName(method).equals(constant.name()))
                         .forEach(method -> missing.add("'%s' from %s".formatted(constant.name(), method.getName())));
             }
         }
@@ -173,10 +175,12 @@ public final class KernelInterface<T> {
             ComputePipeline result = wrap.apply(own(pipeline.withExtents(List.of())));
             return Optional.of(_ -> result);
         }
-        return new MethodCheck(method, pipeline, lookup, asInferred, report).bind().map(call -> {
-            own(call.pipeline);
-            return call;
-        });
+        return new MethodCheck(method, pipeline, lookup, asInferred, report)
+                .bind()
+                .map(call -> {
+                    own(call.pipeline);
+                    return call;
+                });
     }
 
     private static boolean isClose(Method method) {

@@ -53,7 +53,12 @@ final class MethodCheck {
     private final boolean asInferred;
     private final Consumer<String> report;
 
-    MethodCheck(Method method, PipelineHandle pipeline, MethodHandles.Lookup lookup, boolean asInferred, Consumer<String> report) {
+    MethodCheck(
+            Method method,
+            PipelineHandle pipeline,
+            MethodHandles.Lookup lookup,
+            boolean asInferred,
+            Consumer<String> report) {
         this.method = method;
         this.pipeline = pipeline;
         this.kernel = pipeline.kernel;
@@ -166,7 +171,8 @@ final class MethodCheck {
 
     private Optional<ExtentRule> extent(Extent extent, Slot slot) {
         try {
-            return Optional.of(new ExtentRule(kernel, slot.name, extent.value(), extent.lastBytes(), extent.inferredFrom()));
+            return Optional.of(
+                    new ExtentRule(kernel, slot.name, extent.value(), extent.lastBytes(), extent.inferredFrom()));
         } catch (ValidationException e) {
             // Another compiler's reflection may name a struct's members differently, which is no mistake of the user's.
             if (extent.inferredFrom().isEmpty()) {
