@@ -20,7 +20,7 @@ static bool is_inside(const MTLBuffer *buffer, NSUInteger offset, NSUInteger siz
 
 static bool is_legal_range(const MTLBuffer *buffer, NSUInteger offset, NSUInteger size) {
     return is_inside(buffer, offset, size) &&
-           (is_apple_gpu(buffer->base.resource.device) || (offset | size) % MAC_ALIGNMENT == 0 ||
+           (is_real_apple_gpu(buffer->base.resource.device) || (offset | size) % MAC_ALIGNMENT == 0 ||
             violation("copy-or-fill-not-multiple-of-4", "%lu bytes from %lu", size, offset));
 }
 

@@ -97,10 +97,14 @@ METHOD(MTLCommandBuffer, id, "error") {
     return autoreleased(error);
 }
 
+static bool has_times(MTLCommandBuffer *buffer) {
+    return has_ended(buffer) && !is_virtual(buffer->queue->device);
+}
+
 METHOD(MTLCommandBuffer, double, "GPUStartTime") {
-    return has_ended(self) ? self->start_time : 0;
+    return has_times(self) ? self->start_time : 0;
 }
 
 METHOD(MTLCommandBuffer, double, "GPUEndTime") {
-    return has_ended(self) ? self->end_time : 0;
+    return has_times(self) ? self->end_time : 0;
 }

@@ -131,7 +131,7 @@ static void barrier(MTLComputeCommandEncoder *self, NSUInteger scope) {
         return;
     }
     const MTLDevice *device = self->base.commands->queue->device;
-    if (!is_apple_gpu(device)) {
+    if (!is_real_apple_gpu(device)) {
         if (!supports_family(device, MTLGPUFamilyMac2)) violation("barrier-unsupported", "the GPU has no barriers");
         return;
     }

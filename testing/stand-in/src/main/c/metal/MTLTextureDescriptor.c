@@ -76,7 +76,7 @@ static bool is_legal(const MTLDevice *device, const MTLTextureDescriptor *self) 
                          self->pixel_format, self->usage);
     }
     if (!are_resource_options(self->options) || !has_legal_size(device, self)) return false;
-    if (is_apple_gpu(device)) return true;
+    if (is_real_apple_gpu(device)) return true;
     // Apple's feature tables give these two to its own GPUs alone.
     if ((self->options & STORAGE_MODE) == MTLResourceStorageModeShared) {
         return violation("texture-storage-unsupported", "\"%s\" has no shared textures", device->gpu->name);

@@ -68,6 +68,11 @@ static inline bool is_virtual(const MTLDevice *device) {
     return strstr(device->gpu->name, "Paravirtual");
 }
 
+// A virtual GPU reports Apple5, but nothing shows that it has what sets Apple's own GPUs apart.
+static inline bool is_real_apple_gpu(const MTLDevice *device) {
+    return is_apple_gpu(device) && !is_virtual(device);
+}
+
 bool has_residency_sets(const MTLDevice *device);
 
 // Disposes of a failure and gives null for it.

@@ -93,11 +93,11 @@ public final class DeviceFeature {
 
     /** Blits whose offsets and lengths are no multiples of 4. Apple documents 4, but its own GPUs move single bytes. */
     public static final DeviceFeature UNALIGNED_BLITS =
-            new DeviceFeature("UNALIGNED_BLITS", device -> device.families().contains(GpuFamily.APPLE4));
+            new DeviceFeature("UNALIGNED_BLITS", DeviceDescription::isRealAppleGpu);
 
     /** Kernels that write to sRGB textures. */
-    public static final DeviceFeature SRGB_WRITES = new DeviceFeature(
-            "SRGB_WRITES", device -> TEXTURES.isIn(device) && device.families().contains(GpuFamily.APPLE4));
+    public static final DeviceFeature SRGB_WRITES =
+            new DeviceFeature("SRGB_WRITES", device -> TEXTURES.isIn(device) && device.isRealAppleGpu());
 
     /** The {@code nativeHandle} methods of {@link UnsafeInterop}. */
     public static final DeviceFeature NATIVE_HANDLES =

@@ -60,7 +60,7 @@ public final class Submission {
     /**
      * Waits as {@link #await()} does.
      *
-     * @return how long the device spent on the work
+     * @return how long the device spent on the work, or zero if it does not say, which a virtual GPU may not
      * @throws DeviceFaultException if the work failed
      * @metal MTLCommandBuffer GPUStartTime GPUEndTime
      * @rule {@link #await()}

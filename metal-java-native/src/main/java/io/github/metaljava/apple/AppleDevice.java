@@ -128,7 +128,7 @@ final class AppleDevice implements BackendDevice {
     @Override
     public BackendQueue newQueue() throws BackendFailure {
         // On AMD GPUs a barrier does not order the dispatches of a concurrent encoder (ggml-org/llama.cpp, 19563).
-        boolean overlapsDispatches = DeviceCapabilities.isApple(description.families());
+        boolean overlapsDispatches = description.isRealAppleGpu();
         return AutoreleasePool.call(() -> AppleQueue.create(device, overlapsDispatches));
     }
 

@@ -47,6 +47,11 @@ public record DeviceDescription(
                 0);
     }
 
+    /** Returns whether this is one of Apple's own GPUs. A virtual one reports their families, and may do less. */
+    public boolean isRealAppleGpu() {
+        return families.contains(GpuFamily.APPLE4) && !name.contains("Paravirtual");
+    }
+
     /** Returns whether this is Apple silicon outside a virtual machine, on macOS 15 or later. */
     public boolean hasResidencySets() {
         return families.contains(GpuFamily.APPLE7) && capabilities.macOsMajor() >= 15;

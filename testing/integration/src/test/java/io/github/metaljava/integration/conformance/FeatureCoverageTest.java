@@ -102,6 +102,8 @@ class FeatureCoverageTest {
                 HEAPS,
                 SHARED_HEAPS,
                 PLACEMENT_HEAPS,
+                UNALIGNED_BLITS,
+                SRGB_WRITES,
                 FLOAT32_FILTERING,
                 ARGUMENT_BUFFERS,
                 MATRIX_MULTIPLICATION,
