@@ -4,7 +4,6 @@ import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.internal.spi.Capabilities;
 import io.github.metaljava.internal.spi.DeviceDescription;
 import io.github.metaljava.internal.spi.GpuFamily;
-import java.nio.file.Path;
 import java.util.function.Predicate;
 
 /** Something that only some devices can do. Ask with {@link DeviceInfo#supports}. */

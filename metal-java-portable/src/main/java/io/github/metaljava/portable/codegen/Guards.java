@@ -130,19 +130,13 @@ final class Guards {
         }
         Builder fault = loop.newBlock();
         for (Block block : body) {
-            Block rest = block;
-            for (int i = 0; i < rest.instructions().size(); i++) {
-                if (canFail(rest.instructions().get(i))) {
-                    Instruction check = rest.instructions().remove(i);
-                    Block tail = loop.function.split(rest, i);
-                    Builder out = new Builder(loop.function, rest);
-                    out.branch(
-                            out.call(Type.I1, "llvm.expect.i1", condition(check), Value.of(true)), tail, fault.block());
-                    checks.add(check);
-                    sources.add(rest.label());
-                    rest = tail;
-                    i = -1;
-                }
+            List<Block> parts = loop.function.splitBefore(block, Guards::canFail);
+            for (int i = 1; i < parts.size(); i++) {
+                Instruction check = parts.get(i).instructions().removeFirst();
+                Builder out = new Builder(loop.function, parts.get(i - 1));
+                out.branch(out.call(Type.I1, "llvm.expect.i1", condition(check), Value.of(true)), parts.get(i), fault.block());
+                checks.add(check);
+                sources.add(out.block().label());
             }
         }
         List<Value> details = new ArrayList<>();

@@ -4,7 +4,6 @@ import io.github.metaljava.portable.ir.Block;
 import io.github.metaljava.portable.ir.Builder;
 import io.github.metaljava.portable.ir.ControlFlow;
 import io.github.metaljava.portable.ir.Function;
-import io.github.metaljava.portable.ir.Instruction;
 import io.github.metaljava.portable.kernel.SyncPoints;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,16 +37,10 @@ final class SyncSites {
     static List<SyncSite> split(Function function, Block start) {
         List<SyncSite> sites = new ArrayList<>();
         for (Block block : new ControlFlow(function, start).reversePostOrder()) {
-            Block rest = block;
-            for (int i = 0; i < rest.instructions().size(); i++) {
-                if (SyncPoints.waits(rest.instructions().get(i))) {
-                    Instruction call = rest.instructions().remove(i);
-                    Block after = function.split(rest, i);
-                    new Builder(function, rest).jump(after);
-                    sites.add(new SyncSite(call, rest, after, false));
-                    rest = after;
-                    i = -1;
-                }
+            List<Block> parts = function.splitBefore(block, SyncPoints::waits);
+            for (int i = 1; i < parts.size(); i++) {
+                new Builder(function, parts.get(i - 1)).jump(parts.get(i));
+                sites.add(new SyncSite(parts.get(i).instructions().removeFirst(), parts.get(i - 1), parts.get(i), false));
             }
         }
         sites.sort(Comparator.comparingInt(SyncSite::rank));

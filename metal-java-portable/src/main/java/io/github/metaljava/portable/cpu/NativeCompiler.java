@@ -19,6 +19,12 @@ import java.util.List;
 
 /** Makes shared libraries that the host can run. A test extends it, to build the same ones for macOS. */
 class NativeCompiler {
+    /** On longer functions, LLVM's code generator takes quadratic time or worse. The IR has been optimised once. */
+    private static final int MAX_OPTIMISED_LINES = 15_000;
+
+    /** Without optimisation, a longer function could need more of the stack than a Java thread has left. */
+    private static final int MAX_LINES = 300_000;
+
     private final CacheFolder folder;
     private final ArtifactCache cache;
     private final ToolRunner tools;
@@ -53,10 +59,22 @@ class NativeCompiler {
 
     /** Links a kernel with the conversions, and with whatever else in C it calls. */
     byte[] kernel(HostKernel kernel, String called) throws CompileFailure, IOException {
-        // A row of a group is often just one or two vectors long, and would never enter an interleaved loop.
-        String[] more = kernel.stepping() == Stepping.GROUPS
-                ? new String[] {"-xir", "-mllvm", "-force-vector-interleave=1"}
-                : new String[] {"-xir"};
+        List<String> own = new ArrayList<>(List.of("-xir"));
+        if (kernel.stepping() == Stepping.GROUPS) {
+            // A row of a group is often just one or two vectors long, and would never enter an interleaved loop.
+            own.addAll(List.of("-mllvm", "-force-vector-interleave=1"));
+        }
+        long lines = kernel.ir().lines().count();
+        if (lines > MAX_LINES) {
+            throw new CompileFailure(
+                    Culprit.SOURCE,
+                    "error: the kernel and its checks take more than " + MAX_LINES
+                            + " instructions on this device. Unroll less, or choose KernelChecks.BOUNDS.");
+        }
+        if (lines > MAX_OPTIMISED_LINES) {
+            own.add("-O0");
+        }
+        String[] more = own.toArray(String[]::new);
         return cache.get(key("kernel", String.join(" ", more), conversions, called, kernel.ir()), () -> {
             byte[] object = compile(kernel.ir(), more);
             try (CacheFolder.ScratchFile support = folder.newScratchFile()) {

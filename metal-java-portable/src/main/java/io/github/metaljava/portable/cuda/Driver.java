@@ -28,7 +28,7 @@ final class Driver {
             716, "An address was not a multiple of its type's alignment",
             717, "An access went to the wrong address space",
             718, "A kernel jumped out of its code",
-            719, "A kernel trapped, or accessed threadgroup memory out of bounds",
+            719, "A kernel trapped, recursed too deeply, or accessed threadgroup memory out of bounds",
             721, "A kernel ended without freeing its tensor memory");
 
     /** The errors with the same effect that no kernel of ours causes. */

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -187,5 +188,20 @@ public final class Function {
         block.moveTail(position, tail);
         tail.successors().forEach(successor -> block(successor).replacePredecessor(block.label(), tail.label()));
         return tail;
+    }
+
+    /**
+     * Splits a block before each instruction that passes a test, and returns the parts in order. All but the last are
+     * unterminated. It goes backwards, so that no instruction is moved twice.
+     */
+    public List<Block> splitBefore(Block block, Predicate<Instruction> test) {
+        List<Block> parts = new ArrayList<>();
+        for (int i = block.instructions().size() - 1; i >= 0; i--) {
+            if (test.test(block.instructions().get(i))) {
+                parts.add(split(block, i));
+            }
+        }
+        parts.add(block);
+        return parts.reversed();
     }
 }

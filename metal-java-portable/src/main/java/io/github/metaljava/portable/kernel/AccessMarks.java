@@ -105,19 +105,15 @@ final class AccessMarks {
 
     /** As a branch, the check is one that the optimiser can prove needless, and mostly does. */
     private void branchAtOverruns(Block block, List<Block> order) {
-        Block rest = block;
-        order.add(rest);
-        for (int i = 0; i < rest.instructions().size(); i++) {
-            if (Mark.OVERRUN.is(rest.instructions().get(i))) {
-                Builder missed = new Builder(function, function.addBlock());
-                missed.keep(rest.instructions().remove(i));
-                missed.add(Instruction.of(Opcode.UNREACHABLE, Type.VOID, List.of()));
-                Block tail = function.split(rest, i);
-                new Builder(function, rest).branch(rest.instructions().getLast().result(), tail, missed.block());
-                order.addAll(List.of(missed.block(), tail));
-                rest = tail;
-                i = -1;
-            }
+        List<Block> parts = function.splitBefore(block, Mark.OVERRUN::is);
+        order.add(block);
+        for (int i = 1; i < parts.size(); i++) {
+            Builder missed = new Builder(function, function.addBlock());
+            missed.keep(parts.get(i).instructions().removeFirst());
+            missed.add(Instruction.of(Opcode.UNREACHABLE, Type.VOID, List.of()));
+            Block before = parts.get(i - 1);
+            new Builder(function, before).branch(before.instructions().getLast().result(), parts.get(i), missed.block());
+            order.addAll(List.of(missed.block(), parts.get(i)));
         }
     }
 

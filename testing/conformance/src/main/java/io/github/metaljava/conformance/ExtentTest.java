@@ -144,7 +144,7 @@ final class ExtentTest {
                         "[threads.x] + 2 * columns - 1", 11,
                         "([groups.x] + [groupSize]) * [threads.y] * 2", 10,
                         "(columns + 30) / 4 + columns % 2", 9,
-                        "(-columns) / 2 + 12", 10,
+                        "(0 - columns) / 2 + 12", 10,
                         "min(100, [threads] * 2, 50) + max(columns, 1)", 15,
                         "columns > 3 || [threads] != 6 ? 100 : columns >= 3 && [groups] == 2 ? 20 : 100", 20,
                         "columns < 3 ? 8 / 0 : 9", 9)

@@ -139,7 +139,7 @@ final class LibraryOperations {
             return;
         }
         Need need = new Need(dice.among(1L, 1L, 1L, 2L, 16L, 1L << 59), !dice.oneIn(4));
-        String name = dice.oneIn(6) ? dice.among("nothing", "tile", null) : parameter.name();
+        String name = dice.oneIn(6) ? dice.among("nothing", "", null) : parameter.name();
         String extent = dice.oneIn(5)
                 ? dice.among("", "2 *", "-1", "[thread]", "nothing", "9".repeat(20), null)
                 : need.toString();
