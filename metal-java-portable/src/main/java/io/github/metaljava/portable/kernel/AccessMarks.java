@@ -65,14 +65,19 @@ final class AccessMarks {
                 .map(each ->
                         new MemoryLocation(each.pointer(), out.resize(Opcode.ZEXT, each.size(), Type.I64), each.kind()))
                 .toList();
-        locations.forEach(location -> check(out, location, instruction));
+        // ggml copies its tiles to buffers as float4 at any float's boundary, and its users run that on Apple GPUs.
+        boolean copiesTile = locations.size() == 2 && isShared(locations.getFirst()) && !isShared(locations.getLast());
+        long alignment = copiesTile ? 1 : Math.clamp(instruction.alignment(), 1, MAX_ALIGNMENT);
+        locations.forEach(location -> check(out, location, alignment, instruction.line()));
         out.keep(instruction);
     }
 
+    private boolean isShared(MemoryLocation location) {
+        return Lockstep.isShared(roots.of(location.pointer()).orElse(location.pointer()));
+    }
+
     /** A variable's address is never given to a mark, which would keep the variable out of registers. */
-    private void check(Builder out, MemoryLocation location, Instruction instruction) {
-        SourceLine line = instruction.line();
-        long alignment = Math.clamp(instruction.alignment(), 1, MAX_ALIGNMENT);
+    private void check(Builder out, MemoryLocation location, long alignment, @Nullable SourceLine line) {
         Access.Local local = localOf(location.pointer());
         for (Subscripts.Subscript subscript : subscripts.leadingTo(location.pointer())) {
             int access = number(new Access(location.kind(), line, local, subscript.elements()));

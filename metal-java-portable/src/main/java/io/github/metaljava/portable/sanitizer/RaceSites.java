@@ -20,7 +20,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -144,23 +143,23 @@ final class RaceSites {
             List<Instruction> effects = block.instructions().stream()
                     .filter(each -> !each.isPure() && LoweredKernel.checkedCondition(each).isEmpty())
                     .toList();
-            if (effects.size() != 2 || literalStored(effects.getFirst()).isEmpty() || flow.predecessors(block).size() != 1) {
+            if (effects.size() != 2 || !storesLiteral(effects.getFirst()) || flow.predecessors(block).size() != 1) {
                 continue;
             }
             Instruction branch = flow.predecessors(block).getFirst().instructions().getLast();
             Optional<Instruction> test = branch.operands().stream()
                     .flatMap(condition -> Optional.ofNullable(definitions.get(condition)).stream())
-                    .filter(each -> each.opcode() == Opcode.ICMP && onlyUser(each).isPresent())
+                    .filter(each -> each.opcode().form() == Opcode.Form.COMPARISON && onlyUser(each).isPresent())
                     .findFirst();
             test.filter(_ -> branch.labels().containsAll(block.successors()))
                     .ifPresent(each -> dropSoleRead(each.operand(0), kernel.touches(effects.getFirst()).getFirst()));
         }
     }
 
-    private OptionalLong literalStored(Instruction instruction) {
-        return instruction.opcode() == Opcode.STORE && !kernel.touches(instruction).isEmpty()
-                ? instruction.operand(0).asInteger()
-                : OptionalLong.empty();
+    private boolean storesLiteral(Instruction instruction) {
+        return instruction.opcode() == Opcode.STORE
+                && instruction.operand(0) instanceof Value.Literal
+                && !kernel.touches(instruction).isEmpty();
     }
 
     private void describe(Instruction instruction) {
@@ -278,7 +277,8 @@ final class RaceSites {
                     Trait.COUNTER,
                     touch.kind() == Access.Kind.ATOMIC_READ
                             && regions.stream().allMatch(region -> kernel.region(region).isShared() && !follows.get(2 * region)));
-            if (literalStored(each).stream().anyMatch(value -> value <= 0 || value > 255)
+            if (storesLiteral(each)
+&& each.operand(0).asInteger().stream().anyMatch(value -> value <= 0 || value > 255)
                     && regions.stream().allMatch(region -> follows.get(2 * region + 1))
                     && reads.getOrDefault(touch, new BitSet()).isEmpty()) {
                 of(touch).ifPresent(known -> known.remove(Trait.ATOMIC));

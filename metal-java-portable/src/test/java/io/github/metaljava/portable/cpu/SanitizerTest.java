@@ -95,6 +95,11 @@ class SanitizerTest extends SanitizerRig {
     }
 
     @Test
+    void aTileMayBeCopiedOutToAnyElement() throws Exception {
+        expect(4, "scratch[t] = in[i]; BARRIER; if (t == 0) *(device int4*)(out + 1) = *(threadgroup int4*)scratch;", 5, i -> i == 0 ? 0 : in(i - 1));
+    }
+
+    @Test
     void aPackedVectorNeedsOnlyTheAlignmentOfItsComponents() throws Exception {
         expect(1, "*(device packed_int3*)(out + 1) = *(const device packed_int3*)(in + 1);", 4, i -> i == 0 ? 0 : in(i));
     }
