@@ -37,7 +37,8 @@ final class Depfile {
 
     void write(Path file) throws IOException {
         List<String> lines = new ArrayList<>();
-        bySource.forEach((source, facts) -> facts.forEach(fact -> lines.add(fact.kind + "\t" + source + "\t" + fact.text)));
+        bySource.forEach(
+                (source, facts) -> facts.forEach(fact -> lines.add(fact.kind + "\t" + source + "\t" + fact.text)));
         Files.write(file, lines);
     }
 

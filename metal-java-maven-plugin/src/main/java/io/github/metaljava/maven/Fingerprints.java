@@ -43,7 +43,8 @@ final class Fingerprints {
     /** Covers the settings, the facts, and what is now in each file that they name. */
     String of(List<Depfile.Fact> facts) {
         return digest(facts.stream()
-                .map(fact -> fact.kind() + fact.text()
+                .map(fact -> fact.kind()
+                        + fact.text()
                         + (fact.kind().equals(Depfile.WARNING)
                                 ? ""
                                 : contents.computeIfAbsent(fact.text(), Fingerprints::ofFile)))

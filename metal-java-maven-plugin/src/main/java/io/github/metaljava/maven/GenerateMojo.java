@@ -89,9 +89,10 @@ public final class GenerateMojo extends AbstractMojo {
                     .map(artifact -> artifact.getFile().toPath())
                     .toList();
             Path resources = resourceDirectory.toPath().normalize();
-            Generator generator = new Generator(
-                    () -> Jdks.find(toolchainHomes()), classPath, options(), resources, output);
-            new IncrementalBuild(generator, target.resolve("metal-java").resolve(name), getLog()).update(Sources.in(resources, given(includes), given(excludes)));
+            Generator generator =
+                    new Generator(() -> Jdks.find(toolchainHomes()), classPath, options(), resources, output);
+            new IncrementalBuild(generator, target.resolve("metal-java").resolve(name), getLog())
+                    .update(Sources.in(resources, given(includes), given(excludes)));
         } catch (IOException | UncheckedIOException e) {
             throw new MojoExecutionException("Could not generate Java for the kernels: " + e, e);
         } catch (InvalidPathException e) {

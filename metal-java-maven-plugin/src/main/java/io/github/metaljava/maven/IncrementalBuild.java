@@ -68,7 +68,8 @@ final class IncrementalBuild {
             return;
         }
 
-        log.info("Generating Java for %s of %s .metal files".formatted(stale.size(), sources.chosen().size()));
+        log.info("Generating Java for %s of %s .metal files"
+                .formatted(stale.size(), sources.chosen().size()));
         long start = System.currentTimeMillis();
         Generator.Result result = generator.run(stale, scratch, log::info);
         Fingerprints afterwards = new Fingerprints(settings);

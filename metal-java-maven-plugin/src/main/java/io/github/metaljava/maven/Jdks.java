@@ -93,13 +93,15 @@ final class Jdks {
     static Stream<Path> inUsualPlaces(File userHome) {
         return existing(USUAL_PLACES.stream()
                 .map(place -> place.startsWith("/") ? new File(place) : new File(userHome, place))
-                .flatMap(place -> Stream.ofNullable(place.listFiles()).flatMap(Stream::of).sorted(Comparator.reverseOrder()))
+                .flatMap(place ->
+                        Stream.ofNullable(place.listFiles()).flatMap(Stream::of).sorted(Comparator.reverseOrder()))
                 .flatMap(child -> HOMES.stream().map(home -> new File(child, home))));
     }
 
     /** Unlike a path, a file takes a name that the locale cannot encode, and then just does not exist. */
     private static Stream<Path> existing(Stream<File> homes) {
-        return homes.filter(home -> new File(home, "release").isFile()).map(home -> home.toPath().normalize());
+        return homes.filter(home -> new File(home, "release").isFile())
+                .map(home -> home.toPath().normalize());
     }
 
     private static int version(Path home) {

@@ -131,7 +131,8 @@ class IncrementalBuildTest {
         source("bad.metal", "\nkernel void k(device float* x) { *x = missing; }\n");
         source("good.metal", KERNEL);
         for (int time = 0; time < 2; time++) {
-            String message = assertThrows(MojoFailureException.class, this::build).getMessage();
+            String message =
+                    assertThrows(MojoFailureException.class, this::build).getMessage();
             assertTrue(message.contains(resources.resolve("bad.metal") + ":2:39: error: "), message);
         }
         source("bad.metal", KERNEL);
@@ -178,7 +179,9 @@ class IncrementalBuildTest {
         java = root.resolve("java");
         write(java, "#!/bin/sh\nkill -9 $$\n");
         assertTrue(java.toFile().setExecutable(true));
-        assertTrue(assertThrows(MojoFailureException.class, this::build).getMessage().contains("status 137"));
+        assertTrue(assertThrows(MojoFailureException.class, this::build)
+                .getMessage()
+                .contains("status 137"));
 
         write(java, "#!/bin/sh\n'%s' \"$@\" && echo '// later' >>'%s'\n".formatted(real, resources.resolve("a.metal")));
         assertEquals(List.of("a.metal"), build());

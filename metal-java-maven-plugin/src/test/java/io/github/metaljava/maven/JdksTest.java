@@ -19,7 +19,8 @@ class JdksTest {
 
     private Path jdk(String folder, String version) throws IOException {
         Path home = root.toRealPath().resolve(folder);
-        Path java = Files.createFile(Files.createDirectories(home.resolve("bin")).resolve("java"));
+        Path java =
+                Files.createFile(Files.createDirectories(home.resolve("bin")).resolve("java"));
         assertTrue(java.toFile().setExecutable(true));
         Files.writeString(home.resolve("release"), "IMPLEMENTOR=\"x\"\nJAVA_VERSION=\"" + version + "\"\n");
         return home;
@@ -52,10 +53,14 @@ class JdksTest {
         Path linked = jdk("linked", "25");
         Files.createSymbolicLink(root.resolve("java"), linked.resolve("bin/java"));
         Map<String, String> variables = Map.of(
-                "JAVA_HOME", "",
-                "JAVA_HOME_25_X64", named.toString(),
-                "OTHER_HOME", jdk("other", "25").toString(),
-                "PATH", "/nowhere::" + root);
+                "JAVA_HOME",
+                "",
+                "JAVA_HOME_25_X64",
+                named.toString(),
+                "OTHER_HOME",
+                jdk("other", "25").toString(),
+                "PATH",
+                "/nowhere::" + root);
         assertEquals(List.of(named, linked), Jdks.inEnvironment(variables).toList());
     }
 

@@ -35,7 +35,8 @@ class SourcesTest {
                 paths("nn/a.metal"),
                 Sources.in(root, List.of("nn/**"), List.of("**/parts/*")).chosen());
         assertEquals(
-                List.of(), Sources.in(root.resolve("none"), List.of(), List.of()).chosen());
+                List.of(),
+                Sources.in(root.resolve("none"), List.of(), List.of()).chosen());
     }
 
     @Test
