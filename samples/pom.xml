@@ -50,10 +50,16 @@
             </goals>
             <configuration>
               <packageName>io.github.metaljava.samples.kernels</packageName>
-              <!-- These get their macros at run time. -->
-              <excludes>
-                <exclude>**/nn/*.metal</exclude>
-              </excludes>
+              <!-- The rest of nn gets its macros at run time, and the mistakes are made without an interface. -->
+              <includes>
+                <include>**/blur/</include>
+                <include>**/digits/</include>
+                <include>**/ensemble/</include>
+                <include>**/llama/</include>
+                <include>**/nn/adam.metal</include>
+                <include>**/nn/rope.metal</include>
+                <include>**/nn/swiglu.metal</include>
+              </includes>
             </configuration>
           </execution>
         </executions>

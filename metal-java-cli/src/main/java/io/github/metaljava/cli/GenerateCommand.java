@@ -8,6 +8,7 @@ import io.github.metaljava.cli.generate.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -55,6 +56,13 @@ final class GenerateCommand extends Subcommand {
     @Nullable
     Path depfile;
 
+    @Option(
+            names = "--time-limit",
+            paramLabel = "SECONDS",
+            converter = PositiveInteger.class,
+            description = "The longest that compiling one file may take. Default: ${DEFAULT-VALUE}.")
+    int timeLimit = 1800;
+
     @Parameters(paramLabel = "FILE", description = "A file under the resources. Default: all .metal files there.")
     List<Path> files = new ArrayList<>();
 
@@ -63,7 +71,7 @@ final class GenerateCommand extends Subcommand {
         if (!SourceVersion.isName(packageName)) {
             throw usage("--package takes the name of a Java package, not '%s'.".formatted(packageName));
         }
-        CompileOptions options = language.addTo(CompileOptions.defaults());
+        CompileOptions options = language.addTo(CompileOptions.defaults().withTimeLimit(Duration.ofSeconds(timeLimit)));
         Path root = absolute(resources);
         if (!Files.isDirectory(root)) {
             throw new CommandFailure("There is no folder %s.".formatted(resources));

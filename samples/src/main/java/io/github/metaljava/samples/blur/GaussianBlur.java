@@ -1,16 +1,15 @@
 package io.github.metaljava.samples.blur;
 
 import io.github.metaljava.Batch;
-import io.github.metaljava.ComputePipeline;
 import io.github.metaljava.Device;
+import io.github.metaljava.DeviceBuffer;
 import io.github.metaljava.Grid;
-import io.github.metaljava.Library;
 import io.github.metaljava.PixelFormat;
 import io.github.metaljava.Region;
 import io.github.metaljava.Texture;
 import io.github.metaljava.TextureDescriptor;
 import io.github.metaljava.ThreadgroupMemory;
-import java.lang.invoke.MethodHandles;
+import io.github.metaljava.samples.kernels.BlurKernels;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -24,30 +23,6 @@ public final class GaussianBlur {
 
     private static final int LONGEST_RUN = 128;
     private static final int FLOAT4_BYTES = 16;
-
-    interface Kernels {
-        void blurRows(
-                Batch batch,
-                Grid grid,
-                float[] weights,
-                int radius,
-                ThreadgroupMemory tile,
-                Texture source,
-                Texture target);
-
-        void blurColumns(
-                Batch batch,
-                Grid grid,
-                float[] weights,
-                int radius,
-                ThreadgroupMemory tile,
-                Texture source,
-                Texture target);
-
-        ComputePipeline blurRows();
-
-        ComputePipeline blurColumns();
-    }
 
     /** One side of a block: the pixels to blur, among the pixels that reach them. */
     private record Span(int start, int length, int readStart, int readLength) {
@@ -63,7 +38,7 @@ public final class GaussianBlur {
     }
 
     private final Device device;
-    private final Kernels kernels;
+    private final BlurKernels kernels;
     private final int radius;
     private final float[] weights;
 
@@ -72,9 +47,7 @@ public final class GaussianBlur {
         this.device = device;
         this.radius = (int) Math.ceil(3 * sigma);
         this.weights = weights(sigma, radius);
-        try (Library library = device.compileResource(GaussianBlur.class.getResource("blur.metal"))) {
-            this.kernels = library.bind(Kernels.class, MethodHandles.lookup());
-        }
+        this.kernels = BlurKernels.load(device);
     }
 
     private static float[] weights(double sigma, int radius) {
@@ -106,6 +79,7 @@ public final class GaussianBlur {
         try (Texture source = device.newTexture(stored.readOnly());
                 Texture between = device.newTexture(TextureDescriptor.of2D(PixelFormat.RGBA32_FLOAT, width, height));
                 Texture target = device.newTexture(stored.writeOnly());
+                DeviceBuffer.OfFloat curve = device.floatsOf(weights);
                 Batch batch = device.newBatch()) {
             source.copyFrom(
                     picture.from(across.readStart(), down.readStart()),
@@ -120,8 +94,8 @@ public final class GaussianBlur {
             ThreadgroupMemory tile = ThreadgroupMemory.bytes((run + 2L * radius) * FLOAT4_BYTES);
             Grid rows = Grid.groups(Math.ceilDiv(width, run), height).groupSize(run, 1);
             Grid columns = Grid.groups(width, Math.ceilDiv(height, run)).groupSize(1, run);
-            kernels.blurRows(batch, rows, weights, radius, tile, source, between);
-            kernels.blurColumns(batch, columns, weights, radius, tile, between, target);
+            kernels.blurRows(batch, rows, curve, radius, tile, source, between);
+            kernels.blurColumns(batch, columns, curve, radius, tile, between, target);
             batch.commit().await();
 
             Region block = Region.of(across.margin(), down.margin(), across.length(), down.length());

@@ -4,10 +4,10 @@ import io.github.metaljava.Batch;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer;
 import io.github.metaljava.Grid;
+import io.github.metaljava.samples.kernels.LayersKernels;
 import io.github.metaljava.samples.nn.Gemm;
 import io.github.metaljava.samples.nn.KernelCompiler;
 import io.github.metaljava.samples.nn.Product;
-import io.github.metaljava.samples.nn.Shape;
 import io.github.metaljava.samples.nn.Transposed;
 import java.util.random.RandomGenerator;
 
@@ -29,9 +29,9 @@ final class Dense {
     final Trainable biases;
 
     private final Gemms gemms;
-    private final LayerKernels kernels;
+    private final LayersKernels kernels;
 
-    Dense(Device device, Gemms gemms, LayerKernels kernels, int inputs, int outputs, RandomGenerator random) {
+    Dense(Device device, Gemms gemms, LayersKernels kernels, int inputs, int outputs, RandomGenerator random) {
         this.gemms = gemms;
         this.kernels = kernels;
         this.inputs = inputs;
@@ -47,13 +47,13 @@ final class Dense {
 
     void forward(Batch batch, DeviceBuffer.OfFloat x, DeviceBuffer.OfFloat y, int rows) {
         gemms.plain().multiply(batch, x, weights.values(), y, new Product(rows, outputs, inputs));
-        kernels.addBiases(batch, Grid.threads(outputs, rows), y, biases.values(), new Shape(rows, outputs));
+        kernels.addBiases(batch, Grid.threads(outputs, rows), y, biases.values(), new LayersKernels.Shape(rows, outputs));
     }
 
     /** Records the gradients of the weights and biases, from the gradients {@code dy} of the output. */
     void backwardToParameters(Batch batch, DeviceBuffer.OfFloat x, DeviceBuffer.OfFloat dy, int rows) {
         gemms.transposedA().multiply(batch, x, dy, weights.gradients(), new Product(inputs, outputs, rows));
-        kernels.sumColumns(batch, Grid.threads(outputs), dy, biases.gradients(), new Shape(rows, outputs));
+        kernels.sumColumns(batch, Grid.threads(outputs), dy, biases.gradients(), new LayersKernels.Shape(rows, outputs));
     }
 
     /** Records the gradients {@code dx} of the input, for the layer before this one. */

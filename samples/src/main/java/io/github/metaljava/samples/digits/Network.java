@@ -4,6 +4,7 @@ import io.github.metaljava.Batch;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer;
 import io.github.metaljava.Grid;
+import io.github.metaljava.samples.kernels.LayersKernels;
 import io.github.metaljava.samples.nn.KernelCompiler;
 import io.github.metaljava.samples.nn.Shape;
 import io.github.metaljava.samples.nn.Softmax;
@@ -20,7 +21,7 @@ final class Network {
     /** The width of each layer, and the most examples that one pass may hold. */
     record Sizes(int inputs, int hidden, int classes, int maxRows) {}
 
-    private final LayerKernels kernels;
+    private final LayersKernels kernels;
     private final Softmax softmax;
     private final Dense first;
     private final Dense second;
@@ -34,7 +35,7 @@ final class Network {
     Network(Device device, Sizes sizes, RandomGenerator random) {
         KernelCompiler compiler = new KernelCompiler(device);
         Dense.Gemms gemms = new Dense.Gemms(compiler);
-        kernels = LayerKernels.compile(device);
+        kernels = LayersKernels.load(device);
         softmax = new Softmax(compiler);
         first = new Dense(device, gemms, kernels, sizes.inputs(), sizes.hidden(), random);
         second = new Dense(device, gemms, kernels, sizes.hidden(), sizes.classes(), random);
@@ -67,7 +68,7 @@ final class Network {
             DeviceBuffer.OfInt labels,
             DeviceBuffer.OfFloat losses,
             int rows) {
-        Shape shape = new Shape(rows, second.outputs);
+        LayersKernels.Shape shape = new LayersKernels.Shape(rows, second.outputs);
         Grid elements = Grid.threads(second.outputs, rows);
         kernels.crossEntropy(batch, elements, probabilities, labels, losses, logitGradients, shape);
         second.backwardToParameters(batch, hidden, logitGradients, rows);

@@ -3,12 +3,10 @@ package io.github.metaljava.samples.ensemble;
 import io.github.metaljava.Batch;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer.OfFloat;
-import io.github.metaljava.Extent;
 import io.github.metaljava.Grid;
-import io.github.metaljava.Library;
 import io.github.metaljava.Storage;
-import java.lang.invoke.MethodHandles;
-import java.util.Map;
+import io.github.metaljava.samples.kernels.EnsembleKernels;
+import io.github.metaljava.samples.kernels.EnsembleKernels.Sizes;
 import java.util.Random;
 
 /**
@@ -17,43 +15,6 @@ import java.util.Random;
  * weight, bias and output weight.
  */
 final class Ensemble {
-    /** Its twin is in {@code ensemble.metal}. */
-    record Sizes(int members, int width, int weights, int examples) {}
-
-    private static final String WEIGHTS = "sizes.weights * sizes.members";
-
-    interface LocalKernel {
-        void trainWithLocalScratch(
-                Batch batch,
-                Grid grid,
-                @Extent(WEIGHTS) OfFloat weights,
-                @Extent("sizes.examples") OfFloat inputs,
-                @Extent("sizes.examples") OfFloat targets,
-                Sizes sizes,
-                float rate);
-    }
-
-    interface BufferKernel {
-        void trainWithBufferScratch(
-                Batch batch,
-                Grid grid,
-                @Extent(WEIGHTS) OfFloat weights,
-                @Extent("sizes.examples") OfFloat inputs,
-                @Extent("sizes.examples") OfFloat targets,
-                Sizes sizes,
-                float rate,
-                @Extent("sizes.width * sizes.members") OfFloat scratch);
-    }
-
-    interface PredictKernel {
-        void predict(
-                Grid grid,
-                @Extent(WEIGHTS) OfFloat weights,
-                @Extent("sizes.members") OfFloat outputs,
-                Sizes sizes,
-                float input);
-    }
-
     private interface Epoch {
         void record(Batch batch, OfFloat inputs, OfFloat targets, Sizes sizes, float rate);
     }
@@ -63,8 +24,8 @@ final class Ensemble {
     private final int width;
     private final OfFloat weights;
     private final Grid grid;
+    private final EnsembleKernels kernels;
     private final Epoch epoch;
-    private final PredictKernel predictor;
 
     /** Gives each member random weights of its own. */
     Ensemble(Device device, int members, int width, Scratch scratch, long seed) {
@@ -77,19 +38,14 @@ final class Ensemble {
         this.width = width;
         weights = randomWeights(device, members, width, new Random(seed));
         grid = Grid.threads(members);
-        try (Library library = device.compileResource(Ensemble.class.getResource("ensemble.metal"))) {
-            predictor = library.bind(PredictKernel.class, MethodHandles.lookup());
-            if (scratch == Scratch.LOCAL) {
-                LocalKernel kernel =
-                        library.bind(LocalKernel.class, MethodHandles.lookup(), Map.of("fixedWidth", width));
-                epoch = (batch, inputs, targets, sizes, rate) ->
-                        kernel.trainWithLocalScratch(batch, grid, weights, inputs, targets, sizes, rate);
-            } else {
-                BufferKernel kernel = library.bind(BufferKernel.class, MethodHandles.lookup());
-                OfFloat space = device.allocator(Storage.PRIVATE).newFloats((long) width * members);
-                epoch = (batch, inputs, targets, sizes, rate) ->
-                        kernel.trainWithBufferScratch(batch, grid, weights, inputs, targets, sizes, rate, space);
-            }
+        kernels = EnsembleKernels.load(device).withFixedWidth(width);
+        if (scratch == Scratch.LOCAL) {
+            epoch = (batch, inputs, targets, sizes, rate) ->
+                    kernels.trainWithLocalScratch(batch, grid, weights, inputs, targets, sizes, rate);
+        } else {
+            OfFloat space = device.allocator(Storage.PRIVATE).newFloats((long) width * members);
+            epoch = (batch, inputs, targets, sizes, rate) ->
+                    kernels.trainWithBufferScratch(batch, grid, weights, inputs, targets, sizes, rate, space);
         }
     }
 
@@ -127,7 +83,7 @@ final class Ensemble {
     /** Returns each member's output. */
     float[] predict(float input) {
         try (OfFloat outputs = device.newFloats(members)) {
-            predictor.predict(grid, weights, outputs, sizes(0), input);
+            kernels.predict(grid, weights, outputs, sizes(0), input);
             return outputs.toArray();
         }
     }

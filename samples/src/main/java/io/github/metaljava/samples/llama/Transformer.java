@@ -5,10 +5,9 @@ import io.github.metaljava.Batch;
 import io.github.metaljava.CompileOptions;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer.OfFloat;
-import io.github.metaljava.Extent;
 import io.github.metaljava.Grid;
-import io.github.metaljava.Library;
 import io.github.metaljava.Storage;
+import io.github.metaljava.samples.kernels.EmbedKernels;
 import io.github.metaljava.samples.nn.Attention;
 import io.github.metaljava.samples.nn.Gemv;
 import io.github.metaljava.samples.nn.Heads;
@@ -18,7 +17,6 @@ import io.github.metaljava.samples.nn.RmsNorm;
 import io.github.metaljava.samples.nn.Rope;
 import io.github.metaljava.samples.nn.Shape;
 import io.github.metaljava.samples.nn.SwiGlu;
-import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -27,11 +25,6 @@ import java.util.function.BiFunction;
 final class Transformer {
     private static final float EPSILON = 1e-5f;
     private static final float ROPE_BASE = 10_000;
-
-    interface Embedding {
-        void embed(
-                Batch batch, Grid grid, @Extent(Extent.PER_THREAD) OfFloat row, @Extent(Extent.PER_THREAD) OfFloat x);
-    }
 
     private record Matrix(OfFloat elements, Shape shape) {}
 
@@ -51,7 +44,7 @@ final class Transformer {
     private final Heads queryHeads;
     private final Heads cacheHeads;
 
-    private final Embedding embedding;
+    private final EmbedKernels embedding;
     private final Gemv gemv;
     private final RmsNorm rmsNorm;
     private final Rope rope;
@@ -81,9 +74,7 @@ final class Transformer {
         queryHeads = new Heads(1, d.heads(), d.headSize());
         cacheHeads = new Heads(1, d.cacheHeads(), d.headSize());
 
-        try (Library library = device.compileResource(Transformer.class.getResource("embed.metal"), options)) {
-            embedding = library.bind(Embedding.class, MethodHandles.lookup());
-        }
+        embedding = EmbedKernels.load(device, options);
         KernelCompiler compiler = new KernelCompiler(device, options);
         gemv = new Gemv(compiler);
         rmsNorm = new RmsNorm(compiler);

@@ -3,9 +3,9 @@ package io.github.metaljava.samples.nn;
 import io.github.metaljava.Allocator;
 import io.github.metaljava.Batch;
 import io.github.metaljava.DeviceBuffer.OfFloat;
-import io.github.metaljava.Extent;
 import io.github.metaljava.Grid;
-import java.util.Map;
+import io.github.metaljava.samples.kernels.AdamKernels;
+import io.github.metaljava.samples.kernels.AdamKernels.Step;
 
 /** One step of the Adam optimiser, with the decoupled weight decay of AdamW. */
 public final class Adam {
@@ -31,29 +31,10 @@ public final class Adam {
         }
     }
 
-    record Step(
-            float meanWeight,
-            float squareWeight,
-            float stepSize,
-            float squareCorrection,
-            float epsilon,
-            float shrinkage) {}
-
-    interface Kernel {
-        void adam(
-                Batch batch,
-                Grid grid,
-                @Extent(Extent.PER_THREAD) OfFloat parameters,
-                @Extent(Extent.PER_THREAD) OfFloat gradients,
-                @Extent(Extent.PER_THREAD) OfFloat means,
-                @Extent(Extent.PER_THREAD) OfFloat squares,
-                Step update);
-    }
-
-    private final Kernel kernel;
+    private final AdamKernels kernel;
 
     public Adam(KernelCompiler compiler) {
-        kernel = compiler.bind("adam.metal", Kernel.class, Map.of());
+        kernel = compiler.load(AdamKernels::load);
     }
 
     /** Records the update of all the parameters and their moments. Steps are numbered from 1. */

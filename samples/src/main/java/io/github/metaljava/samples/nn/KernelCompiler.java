@@ -8,6 +8,7 @@ import io.github.metaljava.MathMode;
 import java.lang.invoke.MethodHandles;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /** Compiles the kernels of this package for one device, leaving out what that device cannot run. */
@@ -35,7 +36,15 @@ public final class KernelCompiler {
         return features.test(feature);
     }
 
-    /** Macros choose between forms, and not function constants, so a GPU's compiler never sees what it lacks. */
+    /** Loads a generated interface. */
+    <T> T load(BiFunction<Device, CompileOptions, T> loader) {
+        return loader.apply(device, options);
+    }
+
+    /**
+     * Macros choose between forms, and not function constants, so a GPU's compiler never sees what it lacks. The build
+     * cannot infer extents for macros that it does not know, so these kernels have interfaces that declare them.
+     */
     <T> T bind(String file, Class<T> kernel, Map<String, ?> macros) {
         CompileOptions all = options;
         for (Map.Entry<String, ?> macro : new TreeMap<>(macros).entrySet()) {

@@ -2,9 +2,9 @@ package io.github.metaljava.samples.nn;
 
 import io.github.metaljava.Batch;
 import io.github.metaljava.DeviceBuffer.OfFloat;
-import io.github.metaljava.Extent;
 import io.github.metaljava.Grid;
-import java.util.Map;
+import io.github.metaljava.samples.kernels.RopeKernels;
+import io.github.metaljava.samples.kernels.RopeKernels.Rotation;
 
 /** Rotary position embedding: turns pairs of elements of each head by angles that grow with the token's position. */
 public final class Rope {
@@ -16,17 +16,7 @@ public final class Rope {
         HALVES
     }
 
-    record Rotation(int tokens, int heads, int headSize, int firstPosition, float base, boolean halves) {}
-
-    interface Kernel {
-        void rope(
-                Batch batch,
-                Grid grid,
-                @Extent("rotation.tokens * rotation.heads * rotation.headSize") OfFloat vectors,
-                Rotation rotation);
-    }
-
-    private final Kernel kernel;
+    private final RopeKernels kernel;
     private final Pairing pairing;
     private final float base;
 
@@ -35,7 +25,7 @@ public final class Rope {
         if (!(base > 0 && Float.isFinite(base))) {
             throw new IllegalArgumentException("The base must be positive and finite, but is " + base + ".");
         }
-        this.kernel = compiler.bind("rope.metal", Kernel.class, Map.of());
+        this.kernel = compiler.load(RopeKernels::load);
         this.pairing = pairing;
         this.base = base;
     }

@@ -4,7 +4,6 @@
 #include <metal_stdlib>
 using namespace metal;
 
-// Its twin is in Ensemble.java.
 struct Sizes {
     uint members;
     uint width;

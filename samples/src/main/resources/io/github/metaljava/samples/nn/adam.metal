@@ -1,7 +1,7 @@
 #include <metal_stdlib>
 using namespace metal;
 
-// Its twin is in Adam.java, which works these out in double precision: as floats, 1 - beta2 would keep few digits.
+// Adam.java works these out in double precision: as floats, 1 - beta2 would keep few digits.
 struct Step {
     float meanWeight;       // 1 - beta1
     float squareWeight;     // 1 - beta2

@@ -1,7 +1,6 @@
 #include <metal_stdlib>
 using namespace metal;
 
-// Its twin is in Rope.java.
 struct Rotation {
     uint tokens;
     uint heads;
