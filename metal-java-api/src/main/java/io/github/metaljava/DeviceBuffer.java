@@ -816,7 +816,7 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
          *
          * @param index counted in elements, from 0
          * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
-         * @rule {@link OfFloat#get}
+         * @rule {@link OfFloat#get} value-out-of-range
          */
         public T get(long index) {
             return ElementBuffers.read(view, type::read, view.positionOf(index), 1)
@@ -839,7 +839,7 @@ public abstract sealed class DeviceBuffer implements AutoCloseable
          * {@return an unmodifiable copy of all elements}
          *
          * @metal {@link DeviceBuffer#copyTo(MemorySegment)}
-         * @rule {@link OfFloat#get} array-too-large
+         * @rule {@link OfFloat#get} array-too-large value-out-of-range
          */
         public List<T> toList() {
             return Collections.unmodifiableList(

@@ -191,6 +191,7 @@ class GenerateTest {
         project.with("image_ops.metal").generate("--kernels", "box_*", "--kernels", "b?end").exits(0);
         String text = project.generated("ImageOpsKernels");
         assertTrue(text.contains("void boxBlur(") && text.contains("void blend(") && !text.contains("reverse"), text);
+        project.generate("--kernels", "boxBlur").exits(0).complains("warning: the filter matches none", "'blend'");
     }
 
     @Test

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -111,9 +110,13 @@ public final class Generator {
                     "it has %s kernels, but an interface takes at most %s. Choose some with a filter on their names."
                             .formatted(chosen.size(), MAX_KERNELS));
         }
+        if (chosen.isEmpty() && !library.kernelNames().isEmpty()) {
+            warnings.add("%s:1:1: warning: the filter matches none of its kernels, such as '%s'"
+                    .formatted(files.main(), library.kernelNames().getFirst()));
+        }
         KernelReader reader = KernelReader.of(library);
         List<Future<KernelModel>> pending = chosen.stream()
-                .map(kernel -> workers.submit((Callable<KernelModel>) () -> reader.read(kernel)))
+                .map(kernel -> workers.submit(() -> reader.read(kernel)))
                 .toList();
         List<KernelModel> kernels = new ArrayList<>();
         Map<String, String> unbound = new LinkedHashMap<>();

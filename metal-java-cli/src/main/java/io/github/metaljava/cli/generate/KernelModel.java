@@ -4,6 +4,7 @@ import io.github.metaljava.internal.msl.FunctionConstant;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.portable.extent.ExtentInference;
 import io.github.metaljava.portable.extent.Extents;
+import io.github.metaljava.portable.ir.IrException;
 import io.github.metaljava.portable.ir.SourceLine;
 import io.github.metaljava.portable.kernel.KernelClosure;
 import io.github.metaljava.portable.msl.AddressSpace;
@@ -41,7 +42,7 @@ record KernelModel(String name, SourceLine line, List<Declared> parameters, List
         try {
             constants = List.copyOf(
                     new KernelClosure(library, kernel).functionConstants().values());
-        } catch (CompileFailure _) {
+        } catch (CompileFailure | IrException _) {
             // Its body uses what only a Mac has.
             constants = declarations.functionConstants().stream()
                     .map(each -> new FunctionConstant(each.name(), each.index(), each.type(), false))
