@@ -39,14 +39,18 @@ final class CheckCommand extends Subcommand {
             description = "How many pipelines to build at once. Default: one for each core.")
     int jobs = Runtime.getRuntime().availableProcessors();
 
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A .metal or .metallib file, or a folder with .metal files at any depth.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "A .metal or .metallib file, or a folder with .metal files at any depth.")
     List<Path> paths = new ArrayList<>();
 
     @Override
     public Integer call() {
         CompileOptions options = source.addTo(target.isolatedOptions());
         ConstantChoices constants = new ConstantChoices(source.constants);
-        List<Path> files = paths.stream().flatMap(path -> filesOf(path).stream()).toList();
+        List<Path> files =
+                paths.stream().flatMap(path -> filesOf(path).stream()).toList();
         int failedFiles = 0;
         try (Device device = target.open();
                 Progress progress = new Progress(err());

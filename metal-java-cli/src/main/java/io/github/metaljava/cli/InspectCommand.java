@@ -86,7 +86,11 @@ final class InspectCommand extends Subcommand {
                 boolean exists = library.kernelNames().contains(name);
                 // The library's own refusal of a wrong name suggests the right one.
                 try (ComputePipeline pipeline = exists ? constants.pipeline(library, name) : library.pipeline(name)) {
-                    out().print("\n" + Listings.kernel(pipeline, library.functionConstants(name), reader.map(each -> extents(each, name)).orElse(Map.of())));
+                    out().print("\n"
+                            + Listings.kernel(
+                                    pipeline,
+                                    library.functionConstants(name),
+                                    reader.map(each -> extents(each, name)).orElse(Map.of())));
                     out().flush();
                 } catch (MetalException e) {
                     err().println(e.getMessage());

@@ -51,7 +51,9 @@ final class Listings {
             }
             Extents inferred = extents.get(parameter.name());
             if (inferred != null) {
-                inferred.found().forEach(each -> text.append("      extent: %s (%s)\n".formatted(each.expression(), each.line())));
+                inferred.found()
+                        .forEach(each ->
+                                text.append("      extent: %s (%s)\n".formatted(each.expression(), each.line())));
                 text.append(inferred.found().isEmpty() ? "      no extent: %s\n".formatted(inferred.whyNone()) : "");
             }
         }

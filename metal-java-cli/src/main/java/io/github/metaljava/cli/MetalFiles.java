@@ -17,13 +17,12 @@ final class MetalFiles {
         try (Stream<Path> files = Files.find(
                 folder,
                 Integer.MAX_VALUE,
-                (file, attributes) -> attributes.isRegularFile() && file.toString().endsWith(".metal"),
+                (file, attributes) ->
+                        attributes.isRegularFile() && file.toString().endsWith(".metal"),
                 FileVisitOption.FOLLOW_LINKS)) {
             return files.sorted().toList();
-        } catch (IOException e) {
-            throw CommandFailure.reading(folder, e);
-        } catch (UncheckedIOException e) {
-            throw CommandFailure.reading(folder, e.getCause());
+        } catch (IOException | UncheckedIOException e) {
+            throw new CommandFailure("Cannot read %s: %s".formatted(folder, e));
         }
     }
 }

@@ -46,9 +46,12 @@ class GenerateTest {
         project.write("resources/my/lib/sum.metal", SUM);
         project.write("resources/my/lib/parts/near.h", "#pragma once\n#define NEAR 1\n");
         project.write("resources/my/lib/parts/unread.h", "");
-        project.write("include/far.h", "// \\u002a/ $L \"é\" " + "long ".repeat(20_000) + "\n#include \"../deep.h\"\n#define FAR 2\n");
+        project.write(
+                "include/far.h",
+                "// \\u002a/ $L \"é\" " + "long ".repeat(20_000) + "\n#include \"../deep.h\"\n#define FAR 2\n");
         project.write("deep.h", "#define DEEP 4\n");
-        List<Object> options = new ArrayList<>(List.of("-I", project.root().resolve("include"), "-DGIVEN=120", "--std=3.0"));
+        List<Object> options =
+                new ArrayList<>(List.of("-I", project.root().resolve("include"), "-DGIVEN=120", "--std=3.0"));
         options.addAll(List.of(more));
         Run run = project.generate(options.toArray()).exits(0);
         Files.delete(project.root().resolve("include/far.h"));
@@ -108,7 +111,16 @@ class GenerateTest {
                 """.formatted(RUN_SUM));
         project.javac(project.sources(), "-p", UserProject.home(Device.class));
         String jar = folder.resolve("app.jar").toString();
-        String[] pack = {"cf", jar, "-C", project.classes().toString(), ".", "-C", project.resources().toString(), "."};
+        String[] pack = {
+            "cf",
+            jar,
+            "-C",
+            project.classes().toString(),
+            ".",
+            "-C",
+            project.resources().toString(),
+            "."
+        };
         assertEquals(0, ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, pack));
 
         Path portable = UserProject.home(FrontEnd.class);
@@ -134,7 +146,8 @@ class GenerateTest {
         generateSum(moved);
         assertEquals(project.generated("SumKernels"), moved.generated("SumKernels"));
 
-        Path file = Files.setLastModifiedTime(project.sources().resolve("example/SumKernels.java"), FileTime.fromMillis(0));
+        Path file =
+                Files.setLastModifiedTime(project.sources().resolve("example/SumKernels.java"), FileTime.fromMillis(0));
         generateSum(project);
         assertEquals(0, Files.getLastModifiedTime(file).toMillis());
     }
@@ -188,7 +201,9 @@ class GenerateTest {
 
     @Test
     void aFilterChoosesKernels() throws IOException {
-        project.with("image_ops.metal").generate("--kernels", "box_*", "--kernels", "b?end").exits(0);
+        project.with("image_ops.metal")
+                .generate("--kernels", "box_*", "--kernels", "b?end")
+                .exits(0);
         String text = project.generated("ImageOpsKernels");
         assertTrue(text.contains("void boxBlur(") && text.contains("void blend(") && !text.contains("reverse"), text);
         project.generate("--kernels", "boxBlur").exits(0).complains("warning: the filter matches none", "'blend'");

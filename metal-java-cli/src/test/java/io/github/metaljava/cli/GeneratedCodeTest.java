@@ -179,7 +179,8 @@ class GeneratedCodeTest {
         project.generate()
                 .exits(0)
                 .complains(
-                        file + ":6:1: warning: kernel 'cube' cannot be bound: parameter 'sky' has the type 'texturecube'",
+                        file
+                                + ":6:1: warning: kernel 'cube' cannot be bound: parameter 'sky' has the type 'texturecube'",
                         file + ":7:1: warning: kernel 'shade' cannot be bound: parameter 'material' holds a texture");
         Run.assertMentions(project.generated("MixedKernels"), "<li><code>cube</code>", "<li><code>shade</code>");
         assertFalse(project.generated("MixedKernels").contains("void cube("));

@@ -65,7 +65,8 @@ record UserProject(Path root) {
 
     Run generate(Object... options) {
         return Run.of(Stream.concat(
-                        Stream.of("generate", "--package", "example", "--output", sources(), "--resources", resources()),
+                        Stream.of(
+                                "generate", "--package", "example", "--output", sources(), "--resources", resources()),
                         Stream.of(options))
                 .toArray());
     }
@@ -84,14 +85,16 @@ record UserProject(Path root) {
     }
 
     void javac(Path folder, Object... options) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", classes().toString()));
+        List<String> arguments =
+                new ArrayList<>(List.of("-proc:none", "-d", classes().toString()));
         Stream.of(options).map(String::valueOf).forEach(arguments::add);
         try (Stream<Path> files = Files.walk(folder)) {
             files.map(Path::toString).filter(name -> name.endsWith(".java")).forEach(arguments::add);
         }
         StringWriter log = new StringWriter();
         PrintWriter writer = new PrintWriter(log);
-        int status = ToolProvider.findFirst("javac").orElseThrow().run(writer, writer, arguments.toArray(String[]::new));
+        int status =
+                ToolProvider.findFirst("javac").orElseThrow().run(writer, writer, arguments.toArray(String[]::new));
         assertEquals(0, status, log::toString);
     }
 
@@ -102,12 +105,15 @@ record UserProject(Path root) {
         Path program = write("program/Program.java", PROGRAM.formatted(statements));
         javac(program, "-encoding", "UTF-8", "-cp", classes() + ":" + System.getProperty("java.class.path"));
         List<URL> path = new ArrayList<>();
-        for (Path entry : Stream.concat(Stream.of(first), Stream.of(classes(), resources())).toList()) {
+        for (Path entry : Stream.concat(Stream.of(first), Stream.of(classes(), resources()))
+                .toList()) {
             path.add(entry.toUri().toURL());
         }
         try (URLClassLoader loader = new URLClassLoader(path.toArray(URL[]::new), UserProject.class.getClassLoader());
                 Device device = Metal.open("cpu")) {
-            ((Consumer<Device>) loader.loadClass("example.Program").getConstructor().newInstance()).accept(device);
+            ((Consumer<Device>)
+                            loader.loadClass("example.Program").getConstructor().newInstance())
+                    .accept(device);
         }
     }
 }

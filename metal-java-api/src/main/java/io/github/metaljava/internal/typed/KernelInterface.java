@@ -72,7 +72,7 @@ public final class KernelInterface<T> {
                 Consumer<String> report = reporter(method, mismatches);
                 try {
                     if (isClose(method)) {
-                        bodies.add(closer());
+                        bodies.add(this::bodyOfClose);
                     } else {
                         PipelineHandle pipeline =
                                 built.computeIfAbsent(kernelName(method), kernel -> build(kernel, constants));
@@ -117,7 +117,7 @@ public final class KernelInterface<T> {
 
     private Function<Object[], ?> onDemand(Method method, Map<String, Object> constants) {
         if (isClose(method)) {
-            return closer();
+            return this::bodyOfClose;
         }
         if (setsConstant(method)) {
             return arguments -> {
@@ -252,11 +252,9 @@ public final class KernelInterface<T> {
         return handle;
     }
 
-    private Function<Object[], ?> closer() {
-        return _ -> {
-            close();
-            return this;
-        };
+    private Object bodyOfClose(Object[] arguments) {
+        close();
+        return arguments;
     }
 
     private void close() {

@@ -84,7 +84,8 @@ final class BuildFiles implements SourceSet {
         return namesByRealPath.computeIfAbsent(real, _ -> {
             // After a link, ".." does not lead where the text of the path says.
             Path path = realPath(file.normalize()).equals(real) ? file.normalize() : real;
-            String name = path.startsWith(resources) ? resources.relativize(path).toString() : nameOutside(path);
+            String name =
+                    path.startsWith(resources) ? resources.relativize(path).toString() : nameOutside(path);
             paths.put(name, path);
             return name;
         });

@@ -87,7 +87,8 @@ public final class Generator {
             output = Optional.of(save(name, write(name, files, library, warnings)));
         } catch (MetalException | UncheckedIOException | IOException | CompileFailure e) {
             String message = e instanceof IOException ? e.toString() : String.valueOf(e.getMessage());
-            errors = e instanceof CompileException failure && !failure.diagnostics().isEmpty()
+            errors = e instanceof CompileException failure
+                            && !failure.diagnostics().isEmpty()
                     ? message.lines().skip(failure.isCompilerFailure() ? 0 : 1).toList()
                     : (files.main() + ":1:1: error: " + message).lines().toList();
         }

@@ -59,10 +59,13 @@ final class InterfaceWriter {
             type.addMethod(setter(setter, constant));
         });
         for (int i = 0; i < kernels.size(); i++) {
-            type.addMethods(new KernelMethods(kernels.get(i), types).write(names.get(i), needs(kernels.get(i), setters)));
+            type.addMethods(
+                    new KernelMethods(kernels.get(i), types).write(names.get(i), needs(kernels.get(i), setters)));
         }
         type.addMethod(MethodSpec.methodBuilder("close")
-                        .addJavadoc("Closes the library and its pipelines$L.\n", constants.isEmpty() ? "" : ", for all values of the function constants")
+                        .addJavadoc(
+                                "Closes the library and its pipelines$L.\n",
+                                constants.isEmpty() ? "" : ", for all values of the function constants")
                         .addAnnotation(Override.class)
                         .addModifiers(Modifier.PUBLIC, Modifier.ABSTRACT)
                         .build())
@@ -100,10 +103,12 @@ final class InterfaceWriter {
                         .addStatement("return load(device, $T.defaults())", CompileOptions.class)
                         .build(),
                 plain.toBuilder()
-                        .addJavadoc("@param options such as the math mode. Other macros or another language version than the\n")
+                        .addJavadoc(
+                                "@param options such as the math mode. Other macros or another language version than the\n")
                         .addJavadoc("    build's turn the inferred extents off\n@return the kernels\n")
                         .addParameter(CompileOptions.class, "options")
-                        .addStatement("return source($T.lookup()).load(device, $T.class, options)", MethodHandles.class, self)
+                        .addStatement(
+                                "return source($T.lookup()).load(device, $T.class, options)", MethodHandles.class, self)
                         .build());
     }
 
@@ -141,7 +146,8 @@ final class InterfaceWriter {
         if (language != null) {
             method.addStatement("options = options.withLanguageVersion($L, $L)", language.major(), language.minor());
         }
-        settings.macros().forEach((name, value) -> method.addStatement("options = options.withMacro($S, $S)", name, value));
+        settings.macros()
+                .forEach((name, value) -> method.addStatement("options = options.withMacro($S, $S)", name, value));
         method.addStatement("$1T source = $1T.of(lookup, options)", KernelSource.class);
         files.texts().forEach((name, text) -> {
             if (files.isResource(name)) {

@@ -34,8 +34,8 @@ final class JavaNames {
     /** For methods and record components, which must not meet a method of {@code Object}. */
     static JavaNames ofMembers(String... reserved) {
         JavaNames names = ofVariables();
-        names.taken.addAll(
-                List.of("clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait"));
+        names.taken.addAll(List.of(
+                "clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait"));
         names.taken.addAll(List.of(reserved));
         return names;
     }
@@ -80,7 +80,9 @@ final class JavaNames {
     static String pascalCase(String name) {
         StringBuilder text = new StringBuilder();
         words(name).forEach(word -> {
-            if (!text.isEmpty() && Character.isDigit(text.charAt(text.length() - 1)) && Character.isDigit(word.charAt(0))) {
+            if (!text.isEmpty()
+                    && Character.isDigit(text.charAt(text.length() - 1))
+                    && Character.isDigit(word.charAt(0))) {
                 text.append('_');
             }
             int first = word.codePointAt(0);

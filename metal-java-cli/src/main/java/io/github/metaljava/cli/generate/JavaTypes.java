@@ -139,7 +139,10 @@ final class JavaTypes {
                 .chars()
                 .limit(type.shape().rows())
                 .mapToObj(letter -> new Field(
-                        Character.toString(letter), 0, 0, Numeric.of(type.shape().scalar())))
+                        Character.toString(letter),
+                        0,
+                        0,
+                        Numeric.of(type.shape().scalar())))
                 .toList();
         return record(name, "The vector " + JavaText.code(type), components)
                 .addAnnotation(JavaText.annotation(MslType.class, type));
@@ -154,8 +157,8 @@ final class JavaTypes {
     }
 
     private TypeSpec.Builder record(String name, String title, List<Field> fields) {
-        List<String> components = JavaNames.ofMembers()
-                .takeAll(fields.stream().map(Field::name).toList(), UnaryOperator.identity());
+        List<String> components =
+                JavaNames.ofMembers().takeAll(fields.stream().map(Field::name).toList(), UnaryOperator.identity());
         TypeSpec.Builder record = TypeSpec.recordBuilder(name).addJavadoc("$L.\n\n", title);
         MethodSpec.Builder constructor = MethodSpec.constructorBuilder();
         for (int i = 0; i < fields.size(); i++) {
@@ -199,7 +202,11 @@ final class JavaTypes {
             enumeration.addAnnotation(JavaText.annotation(MslType.class, type.scalar()));
         }
         List<String> names = JavaNames.ofVariables()
-                .takeAll(type.constants().stream().map(DeclaredType.Constant::name).toList(), UnaryOperator.identity());
+                .takeAll(
+                        type.constants().stream()
+                                .map(DeclaredType.Constant::name)
+                                .toList(),
+                        UnaryOperator.identity());
         long next = 0;
         for (int i = 0; i < names.size(); i++) {
             long value = type.constants().get(i).value();

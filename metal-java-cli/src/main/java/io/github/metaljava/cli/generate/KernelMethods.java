@@ -133,7 +133,8 @@ final class KernelMethods {
         for (Declared declared : kernel.parameters()) {
             if (declared.parameter() instanceof Parameter.Position position
                     && Arrays.stream(KernelFacts.Attribute.values())
-                            .anyMatch(each -> each.name().equals(position.attribute().name()))) {
+                            .anyMatch(each ->
+                                    each.name().equals(position.attribute().name()))) {
                 positions.add(AnnotationSpec.builder(ThreadPosition.class)
                         .addMember("name", "$S", declared.name())
                         .addMember("attribute", "$S", position.attribute())

@@ -27,7 +27,12 @@ import java.util.stream.Collectors;
  * @param constants those that it uses, or all of its file's if the portable compiler cannot tell
  * @param extents by the name of each buffer and threadgroup parameter
  */
-record KernelModel(String name, SourceLine line, List<Declared> parameters, List<FunctionConstant> constants, Map<String, Extents> extents) {
+record KernelModel(
+        String name,
+        SourceLine line,
+        List<Declared> parameters,
+        List<FunctionConstant> constants,
+        Map<String, Extents> extents) {
     /** Reads a kernel, or says in the form of a diagnostic why it cannot be bound. */
     static KernelModel read(MslLibrary library, String name, ExtentInference inference) throws CompileFailure {
         KernelDeclaration kernel = library.kernel(name);

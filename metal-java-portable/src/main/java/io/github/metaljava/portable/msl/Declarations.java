@@ -69,7 +69,8 @@ public final class Declarations {
 
     private Stream<String> annotatedSymbols() {
         return Annotation.ofGlobals(library.module()).stream()
-                .flatMap(each -> each.target() instanceof Value.Global global ? Stream.of(global.name()) : Stream.empty())
+                .flatMap(each ->
+                        each.target() instanceof Value.Global global ? Stream.of(global.name()) : Stream.empty())
                 .distinct();
     }
 
@@ -135,7 +136,8 @@ public final class Declarations {
             case ReflectedType.Numeric shape ->
                 new DeclaredType.Numeric(
                         shape,
-                        shape.rows() > 1 && laidOut.alignment() == shape.scalar().byteSize());
+                        shape.rows() > 1
+                                && laidOut.alignment() == shape.scalar().byteSize());
             case ReflectedType.Struct _
             when type.text("tag").equals("DW_TAG_union_type") -> new DeclaredType.Other("union");
             case ReflectedType.Struct _ -> struct(type, name, laidOut, behindPointer);

@@ -47,13 +47,15 @@ final class Dense {
 
     void forward(Batch batch, DeviceBuffer.OfFloat x, DeviceBuffer.OfFloat y, int rows) {
         gemms.plain().multiply(batch, x, weights.values(), y, new Product(rows, outputs, inputs));
-        kernels.addBiases(batch, Grid.threads(outputs, rows), y, biases.values(), new LayersKernels.Shape(rows, outputs));
+        kernels.addBiases(
+                batch, Grid.threads(outputs, rows), y, biases.values(), new LayersKernels.Shape(rows, outputs));
     }
 
     /** Records the gradients of the weights and biases, from the gradients {@code dy} of the output. */
     void backwardToParameters(Batch batch, DeviceBuffer.OfFloat x, DeviceBuffer.OfFloat dy, int rows) {
         gemms.transposedA().multiply(batch, x, dy, weights.gradients(), new Product(inputs, outputs, rows));
-        kernels.sumColumns(batch, Grid.threads(outputs), dy, biases.gradients(), new LayersKernels.Shape(rows, outputs));
+        kernels.sumColumns(
+                batch, Grid.threads(outputs), dy, biases.gradients(), new LayersKernels.Shape(rows, outputs));
     }
 
     /** Records the gradients {@code dx} of the input, for the layer before this one. */

@@ -80,7 +80,11 @@ final class TypedKernelsTest {
 
     interface Renamed {
         @MslName("with_gaps")
-        void combine(Grid grid, @MslName("last") int ones, @MslName("buffer(7)") int tens, @MslName("result") DeviceBuffer.OfInt sum);
+        void combine(
+                Grid grid,
+                @MslName("last") int ones,
+                @MslName("buffer(7)") int tens,
+                @MslName("result") DeviceBuffer.OfInt sum);
 
         void withUnused(Grid grid, DeviceBuffer.OfInt target, int number);
 
@@ -88,11 +92,19 @@ final class TypedKernelsTest {
     }
 
     interface Conditional {
-        void maybeBiased(Grid grid, @MslName("result") DeviceBuffer.OfInt result, @MslName(value = "bias", conditional = true) int bias, @MslName("value") int value);
+        void maybeBiased(
+                Grid grid,
+                @MslName("result") DeviceBuffer.OfInt result,
+                @MslName(value = "bias", conditional = true) int bias,
+                @MslName("value") int value);
     }
 
     interface WrongNames {
-        void withGaps(Grid grid, @MslName("result") DeviceBuffer.OfInt a, @MslName("buffer(2)") DeviceBuffer.OfInt b, @MslName("midle") int c);
+        void withGaps(
+                Grid grid,
+                @MslName("result") DeviceBuffer.OfInt a,
+                @MslName("buffer(2)") DeviceBuffer.OfInt b,
+                @MslName("midle") int c);
     }
 
     enum Level {
