@@ -58,6 +58,7 @@ final class Accesses {
     private String collect(Block block, Instruction mark) {
         SourceLine line = mark.line() != null && mark.line().line() > 0 ? mark.line() : kernel.line();
         String causes = " depends on a buffer's contents, a function constant, a float, or arithmetic that extents lack.";
+        Effort.nextStep();
         long size = mark.argument(2).asInteger().orElse(0);
         try {
             Cases address = size > 0 ? values.of(mark.argument(1)) : Cases.UNKNOWN;
@@ -123,6 +124,7 @@ final class Accesses {
 
     private static void settle(Candidate candidate, Reach reach, List<Bound> bounds) {
         Cases.Case offset = candidate.offset();
+        Effort.nextStep();
         try {
             Furthest.of(new Cases.Case(offset.value().plus(reach.constant()), offset.facts(), offset.assumed()))
                     .map(end -> candidate.downwards()
@@ -140,6 +142,7 @@ final class Accesses {
     }
 
     private static Optional<Inferred> inElements(Bound bound, Parameter.Resource resource) {
+        Effort.nextStep();
         try {
             return bound.inElements(Math.max(1, resource.element().size()));
         } catch (ArithmeticException _) {

@@ -35,8 +35,8 @@ final class Arguments {
     private static Optional<Long> most(Scalar scalar) {
         return switch (scalar) {
             case BOOL -> Optional.of(1L);
-            case CHAR, SHORT -> Optional.of((1L << Byte.SIZE * scalar.byteSize() - 1) - 1);
-            case UCHAR, USHORT -> Optional.of((1L << Byte.SIZE * scalar.byteSize()) - 1);
+            case CHAR, SHORT -> Optional.of((1L << (Byte.SIZE * scalar.byteSize() - 1)) - 1);
+            case UCHAR, USHORT -> Optional.of((1L << (Byte.SIZE * scalar.byteSize())) - 1);
             case INT, UINT, LONG, ULONG -> Optional.of(Atom.Symbol.UNBOUNDED);
             case HALF, BFLOAT, FLOAT -> Optional.empty();
         };

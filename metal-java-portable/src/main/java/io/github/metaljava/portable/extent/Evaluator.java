@@ -166,7 +166,7 @@ final class Evaluator {
     private Cases reduced(Value value, int bits) {
         return of(value)
                 .filter(each -> !each.value().has(Atom.Symbol.WRAP))
-                .map(number -> bits == 1 ? number : number.mapCoefficients(each -> each << Long.SIZE - bits >> Long.SIZE - bits));
+                .map(number -> bits == 1 ? number : number.mapCoefficients(each -> (each << (Long.SIZE - bits)) >> (Long.SIZE - bits)));
     }
 
     private Cases unsigned(Value value) {
@@ -184,7 +184,7 @@ final class Evaluator {
         int bits = bits(value);
         return bits >= Integer.SIZE
                 ? reduced(value, bits)
-                : reduced(value, bits).then(number -> within(number, -1L << bits - 1, (1L << bits - 1) - 1));
+                : reduced(value, bits).then(number -> within(number, -1L << (bits - 1), (1L << (bits - 1)) - 1));
     }
 
     /** Takes 0 for no upper limit. */

@@ -29,8 +29,11 @@ public final class ExtentInference {
         Map<String, Extents> extents = new LinkedHashMap<>();
         try {
             Function function = flattener.flattenForAnalysis(library, kernel);
-            Accesses accesses = new Accesses(function, kernel, valueParameters);
-            kernel.resources().forEach(resource -> extents.put(resource.name(), accesses.extentsOf(resource)));
+            Effort.ofKernel(() -> {
+                Accesses accesses = new Accesses(function, kernel, valueParameters);
+                kernel.resources().forEach(resource -> extents.put(resource.name(), accesses.extentsOf(resource)));
+                return extents;
+            });
         } catch (CompileFailure | IOException | IrException | StackOverflowError e) {
             String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
             kernel.resources()

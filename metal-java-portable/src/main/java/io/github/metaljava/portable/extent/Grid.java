@@ -54,18 +54,25 @@ final class Grid {
             case DISPATCH_THREADS_PER_THREADGROUP -> Cases.of(axis.groupSize);
             case THREADS_PER_THREADGROUP -> axis.actualSize();
             case THREAD_INDEX_IN_THREADGROUP -> index(axes);
-            case SIMDGROUP_INDEX_IN_THREADGROUP -> index(axes).map(index -> index.dividedBy(SIMD_WIDTH));
+            // To allow for SIMD groups that are not full would make an extent too long to find.
+            case SIMDGROUP_INDEX_IN_THREADGROUP ->
+                index(axes).map(index -> index.dividedBy(SIMD_WIDTH)).then(group -> groupThreads(axes)
+                        .then(size -> Cases.holding(size.minus(group.plus(1).times(SIMD_WIDTH))))
+                        .map(_ -> group));
             case THREAD_INDEX_IN_SIMDGROUP ->
                 index(axes).map(index -> index.minus(index.dividedBy(SIMD_WIDTH).times(SIMD_WIDTH)));
             case THREADS_PER_SIMDGROUP, THREAD_EXECUTION_WIDTH -> Cases.of(SIMD_WIDTH);
             case SIMDGROUPS_PER_THREADGROUP ->
-                Axis.ALL.stream()
-                        .map(Axis::actualSize)
-                        .reduce((first, second) -> first.then(size -> second.map(size::times)))
-                        .orElseThrow()
-                        .map(size -> size.plus(-1).dividedBy(SIMD_WIDTH).plus(1));
+                groupThreads(3).map(size -> size.plus(-1).dividedBy(SIMD_WIDTH).plus(1));
             default -> Cases.UNKNOWN;
         };
+    }
+
+    private static Cases groupThreads(int axes) {
+        return Axis.ALL.subList(0, axes).stream()
+                .map(Axis::actualSize)
+                .reduce((first, second) -> first.then(size -> second.map(size::times)))
+                .orElseThrow();
     }
 
     private static Cases index(int axes) {

@@ -187,12 +187,21 @@ final class Paths {
         if (!step.all().isEmpty()) {
             return start.and(step.map(Polynomial.of(level.counter)::times));
         }
-        // A loop may load an argument again in each iteration. Of any other variable, the first value is known.
-        boolean reloads = next.size() == 1
-                && start.all().size() == 1
-                && start.all().getFirst().facts().isEmpty()
-                && values.of(next.getFirst()).equals(start);
-        return reloads ? start : start.and(firstIteration(level));
+        // It may also repeat what the previous iteration computed, such as an argument that was loaded again.
+        Polynomial previous = Polynomial.of(level.counter).plus(-1);
+        Cases repeated = Cases.of((next.size() == 1 ? values.of(next.getFirst()) : Cases.UNKNOWN)
+                .all().stream()
+                        .filter(each -> each.atoms().allMatch(level::canName))
+                        .map(each -> new Cases.Case(
+                                each.value().with(level.counter, previous),
+                                each.facts().stream()
+                                        .map(fact -> fact.with(level.counter, previous))
+                                        .collect(Collectors.toCollection(LinkedHashSet::new)),
+                                each.assumed())));
+        Cases matching = start.then(first ->
+                repeated.filter(each -> each.value().with(level.counter, Polynomial.ZERO).equals(first)));
+        // Of any other variable, the first value is known.
+        return matching.all().isEmpty() ? start.and(firstIteration(level)) : matching;
     }
 
     private Cases incoming(Instruction phi, Level level, Block block) {

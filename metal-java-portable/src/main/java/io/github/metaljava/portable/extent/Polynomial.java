@@ -52,6 +52,7 @@ record Polynomial(Map<List<Atom>, Long> terms) {
     }
 
     Polynomial plus(Polynomial other) {
+        Effort.spend(terms.size() + other.terms.size());
         Map<List<Atom>, Long> sum = new LinkedHashMap<>(terms);
         other.terms.forEach((factors, coefficient) -> sum.merge(factors, coefficient, Math::addExact));
         sum.values().removeIf(coefficient -> coefficient == 0);

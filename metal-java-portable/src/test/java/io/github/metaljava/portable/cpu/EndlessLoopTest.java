@@ -132,10 +132,13 @@ class EndlessLoopTest extends Rig {
     }
 
     @Test
-    void callsThatMultiplyBeyondAnyUseAreRefusedBeforeTheyFillTheHeap() {
-        assertMentions(refusal("""
+    void callsThatMultiplyBeyondAnyUseAreStoppedAtTheTimeLimit() throws Exception {
+        BackendPipeline kernel = pipeline("""
                 template <int N> int twice(int x) { return twice<N - 1>(twice<N - 1>(x)); }
                 template <> int twice<0>(int x) { return x * x + 1; }
-                kernel void k(device int* data) { data[0] = twice<40>(data[0]); }"""), "once its calls are inlined");
+                kernel void k(device int* data) { data[0] = twice<40>(data[0]); }""");
+        System.setProperty(Watchdog.PROPERTY, "0.3");
+
+        assertMentions(fault(kernel, threads(1, 1), words(1)), "time limit");
     }
 }

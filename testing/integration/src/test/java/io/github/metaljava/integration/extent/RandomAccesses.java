@@ -12,6 +12,7 @@ final class RandomAccesses {
     private final Random random;
     private final int axes;
     private final boolean usesGroups;
+    private final boolean usesLanes;
     private final StringBuilder body = new StringBuilder();
     private final List<String> variables = new ArrayList<>();
 
@@ -26,7 +27,12 @@ final class RandomAccesses {
         axes = pick(List.of(1, 1, 1, 2, 2, 3));
         shared = random.nextInt(8) == 0;
         usesGroups = shared || random.nextInt(4) == 0;
-        for (char axis : "xyz".substring(0, axes).toCharArray()) {
+        usesLanes = usesGroups && !shared && axes == 1 && random.nextInt(3) == 0;
+        if (usesLanes) {
+            line("uint row = 2 * g + simdgroup;");
+            variables.addAll(List.of("row", "lane"));
+        }
+        for (char axis : "xyz".substring(0, usesLanes ? 0 : axes).toCharArray()) {
             String side = axes == 1 ? "" : "." + axis;
             variables.addAll(shared ? List.of("t" + side) : usesGroups ? List.of("g" + side, "t" + side) : List.of("i" + side));
         }
@@ -89,6 +95,7 @@ final class RandomAccesses {
                     case 4 -> "uint # = 1; # <= %s; #++".formatted(size);
                     case 5 -> "uint # = 0; # < %s; #++".formatted(outer);
                     case 6 -> "uint # = %s%s; # < %s; # += %s%2$s".formatted(usesGroups ? "t" : "i", side, size, usesGroups ? "size" : "threads");
+                    case 8 -> "int # = 0; # < long(n) + shape.rows; # += 3";
                     case 7 -> fromData("uint # = 0; # < data[0]; #++");
                     default -> "uint # = 0; # < %s; #++".formatted(size);
                 })
@@ -130,7 +137,8 @@ final class RandomAccesses {
                 struct Shape { uint rows, columns; int count; bool flag; };
                 kernel void k(device float* out, const device uint* data, constant uint& n, constant Shape& shape, %s float* p,
                     uintN i [[thread_position_in_grid]], uintN threads [[threads_per_grid]], uintN g [[threadgroup_position_in_grid]],
-                    uintN t [[thread_position_in_threadgroup]], uintN size [[threads_per_threadgroup]]) {
+                    uintN t [[thread_position_in_threadgroup]], uintN size [[threads_per_threadgroup]],
+                    uint simdgroup [[simdgroup_index_in_threadgroup]], uint lane [[thread_index_in_simdgroup]]) {
                   float sum = out[0];
                 %s  out[0] = sum;
                 }
@@ -144,6 +152,9 @@ final class RandomAccesses {
         for (int axis = axes; axis < 3; axis++) {
             counts[axis] = 1;
             group[axis] = 1;
+        }
+        if (usesLanes) {
+            group[0] = 32 * launch.nextInt(1, 3);
         }
         Grid grid = launch.nextBoolean()
                 ? Grid.threads(counts[0], counts[1], counts[2])

@@ -29,9 +29,9 @@ final class BlitOperations {
                 .ifPresent(real -> world.blitters.add(new Blitter(commands, real)));
     }
 
-    /** Returns whether these offsets and lengths break the rule of Intel and AMD GPUs. */
+    /** Returns whether these offsets and lengths break the rule of Intel, AMD and virtual GPUs. */
     private static boolean isUnaligned(World world, long... numbers) {
-        return !world.gpu.families().contains("Apple1")
+        return (!world.gpu.families().contains("Apple1") || world.gpu.name().contains("Paravirtual"))
                 && LongStream.of(numbers).anyMatch(number -> number % 4 != 0);
     }
 

@@ -4,10 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.metaljava.CompileOptions;
 import io.github.metaljava.ComputePipeline;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceFaultException;
 import io.github.metaljava.Grid;
+import io.github.metaljava.KernelChecks;
 import io.github.metaljava.KernelParameter;
 import io.github.metaljava.Metal;
 import io.github.metaljava.ValidationException;
@@ -33,6 +35,9 @@ import org.junit.jupiter.api.condition.OS;
  */
 @EnabledOnOs(OS.LINUX)
 class KernelTextTest {
+    /** All threads of a generated kernel write their own sums to one place. */
+    private static final CompileOptions RACY = CompileOptions.defaults().withChecks(KernelChecks.BOUNDS);
+
     private static final MslVersion LANGUAGE = new MslVersion(3, 2);
 
     @Test
@@ -82,9 +87,9 @@ class KernelTextTest {
 
     /** Each refusal must become a fault of the checker once the kernel is hidden from the scanner. */
     private static int compareAccesses(Device device, String source, KernelFacts facts) {
-        ComputePipeline plain = device.compile("#if 1\n" + source + "#endif").pipeline("k");
+        ComputePipeline plain = device.compile("#if 1\n" + source + "#endif", RACY).pipeline("k");
         ComputePipeline hidden =
-                device.compile("#ifdef __cplusplus\n" + source + "#endif").pipeline("k");
+                device.compile("#ifdef __cplusplus\n" + source + "#endif", RACY).pipeline("k");
         Grid grid = facts.positions().getFirst().axes() == 1 ? Grid.threads(4) : Grid.threads(1, 4);
         plain.run(grid, arguments(device, ""));
         // A parameter whose every read is optimised away needs no buffer.
