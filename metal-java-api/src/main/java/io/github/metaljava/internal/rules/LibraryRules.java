@@ -8,8 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules on what a device can compile and load. */
 public final class LibraryRules {
-    /** Metal has no query for its newest MSL, and on a later system it depends on the GPU, so only the attempt to load a file can tell. */
-    private static final int NEWEST_KNOWN_MACOS = 15;
+    /** Metal has no query for its newest MSL, so on a later system only the attempt to load a file can tell. */
+    private static final int NEWEST_KNOWN_MACOS = 26;
+
+    /** Its compiler takes this only for some GPUs, but the others may still load a file. */
+    private static final MslVersion ITS_LANGUAGE = new MslVersion(4, 0);
 
     /** The default stays put when a new macOS brings a new language, and so does the meaning of a user's source. */
     private static final MslVersion NEWEST_DEFAULT = new MslVersion(3, 2);
@@ -42,7 +45,7 @@ public final class LibraryRules {
         if (running == 0) {
             return;
         }
-        MslVersion newest = context.description.newestLanguage();
+        MslVersion newest = running == NEWEST_KNOWN_MACOS ? ITS_LANGUAGE : context.description.newestLanguage();
         boolean languageTooNew =
                 running <= NEWEST_KNOWN_MACOS && file.oldestLanguage().compareTo(newest) > 0;
         if (file.osMajor() > running || languageTooNew) {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -88,7 +89,7 @@ final class MachineInfo {
             return Files.exists(root.resolve(".git"))
                     ? outputOf("git", "-C", root.toString(), "describe", "--always", "--dirty", "--abbrev=12")
                             .orElse(UNKNOWN)
-                    : UNKNOWN;
+ : Objects.requireNonNullElse(MachineInfo.class.getPackage().getImplementationVersion(), UNKNOWN);
         } catch (URISyntaxException _) {
             return UNKNOWN;
         }

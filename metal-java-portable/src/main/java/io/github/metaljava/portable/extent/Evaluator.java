@@ -142,7 +142,10 @@ final class Evaluator {
         boolean isUnsigned = left.type() instanceof Type.Primitive type
                 && (predicate.startsWith("u") || (!predicate.startsWith("s") && type.bits() < Integer.SIZE));
         Cases second = isUnsigned ? unsigned(right) : signed(right);
-        return (isUnsigned ? unsigned(left) : signed(left))
+        Instruction union = definitions.get(left);
+        // LLVM tests two numbers for 0 at once.
+        boolean testsBoth = union != null && union.opcode() == Opcode.OR && right.asInteger().orElse(1) == 0 && predicate.length() == 2;
+        return (testsBoth ? unsigned(union.operand(0)).and(unsigned(union.operand(1))) : isUnsigned ? unsigned(left) : signed(left))
                 .then(first -> second.map(first::minus))
                 .then(difference -> {
                     Cases less = Cases.holding(difference.times(-1).plus(-1));

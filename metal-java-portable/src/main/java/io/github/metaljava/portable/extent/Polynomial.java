@@ -52,9 +52,15 @@ record Polynomial(Map<List<Atom>, Long> terms) {
     }
 
     Polynomial plus(Polynomial other) {
-        Effort.spend(terms.size() + other.terms.size());
-        Map<List<Atom>, Long> sum = new LinkedHashMap<>(terms);
-        other.terms.forEach((factors, coefficient) -> sum.merge(factors, coefficient, Math::addExact));
+        return total(List.of(this, other));
+    }
+
+    private static Polynomial total(List<Polynomial> parts) {
+        Map<List<Atom>, Long> sum = new LinkedHashMap<>();
+        for (Polynomial part : parts) {
+            Effort.spend(part.terms.size());
+            part.terms.forEach((factors, coefficient) -> sum.merge(factors, coefficient, Math::addExact));
+        }
         sum.values().removeIf(coefficient -> coefficient == 0);
         if (sum.size() > MAX_TERMS) {
             throw new ArithmeticException("too many terms");
@@ -88,11 +94,9 @@ record Polynomial(Map<List<Atom>, Long> terms) {
 
     /** Adds up what a function makes of each term. */
     Polynomial sum(BiFunction<List<Atom>, Long, Polynomial> ofTerm) {
-        Polynomial total = ZERO;
-        for (Map.Entry<List<Atom>, Long> term : terms.entrySet()) {
-            total = total.plus(ofTerm.apply(term.getKey(), term.getValue()));
-        }
-        return total;
+        List<Polynomial> parts = new ArrayList<>();
+        terms.forEach((factors, coefficient) -> parts.add(ofTerm.apply(factors, coefficient)));
+        return total(parts);
     }
 
     /** Returns a product without some of its factors, if it has them all. */

@@ -1,7 +1,9 @@
 package io.github.metaljava.portable.extent;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -13,11 +15,24 @@ import java.util.stream.Stream;
 record Prover(Collection<Polynomial> facts) {
     static final Prover UNAIDED = new Prover(List.of());
 
-    private static final int STEPS = 3;
+    private static final int STEPS = 8;
     private static final double UNKNOWN = Double.NEGATIVE_INFINITY;
 
+    /** The search is breadth first, and gives up after some steps. */
     boolean holds(Polynomial goal) {
-        return holds(goal, STEPS);
+        Deque<Polynomial> pending = new ArrayDeque<>(List.of(goal));
+        if (least(goal) >= 0) {
+            return true;
+        }
+        for (int step = 0; step < STEPS && !pending.isEmpty(); step++) {
+            for (Polynomial rest : reductions(pending.remove())) {
+                if (least(rest) >= 0) {
+                    return true;
+                }
+                pending.add(rest);
+            }
+        }
+        return false;
     }
 
     boolean refutes(Polynomial claim) {
@@ -36,13 +51,8 @@ record Prover(Collection<Polynomial> facts) {
         return kept;
     }
 
-    private boolean holds(Polynomial goal, int steps) {
-        if (least(goal) >= 0) {
-            return true;
-        }
-        if (steps == 0) {
-            return false;
-        }
+    /** Returns goals of which any one implies this one. */
+    private List<Polynomial> reductions(Polynomial goal) {
         // A term that can be any amount below 0 must go first. Otherwise any term may make up for the constant.
         List<Map.Entry<List<Atom>, Long>> terms = goal.terms().entrySet().stream()
                 .filter(term -> !term.getKey().isEmpty())
@@ -52,10 +62,10 @@ record Prover(Collection<Polynomial> facts) {
                 .findFirst()
                 .map(List::of)
                 .orElse(terms);
+        List<Polynomial> usable = Stream.concat(facts.stream(), goal.atoms().distinct().flatMap(this::definition)).toList();
         return targets.stream()
-                .anyMatch(target -> Stream.concat(facts.stream(), goal.atoms().distinct().flatMap(this::definition))
-                        .flatMap(fact -> cancel(goal, target.getKey(), target.getValue(), fact))
-                        .anyMatch(rest -> holds(rest, steps - 1)));
+                .flatMap(target -> usable.stream().flatMap(fact -> cancel(goal, target.getKey(), target.getValue(), fact)))
+                .toList();
     }
 
     /** Returns what is left to show once a multiple of a fact has cancelled a term. */

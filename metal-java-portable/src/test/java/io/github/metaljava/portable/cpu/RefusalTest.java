@@ -11,6 +11,11 @@ import org.junit.jupiter.api.Test;
 
 class RefusalTest extends Rig {
     @Test
+    void aFileKeepsItsAccentsInAnErrorOfOurOwn() {
+        assertMentions(refusal("#line 3 \"é b.metal\"\nkernel void k() { double d; }"), "é b.metal:3:");
+    }
+
+    @Test
     void anErrorHasTheUsersFileLineAndColumn() {
         String log = refusal(
                 "#line 40 \"mine/blur.metal\"\nkernel void k(device float* a [[buffer(0)]]) { a[0] = 1.0 + b; }");

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.metaljava.Metal;
 import io.github.metaljava.apple.AppleBackend;
+import io.github.metaljava.internal.source.Header;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -195,7 +196,9 @@ class TagsTest {
                 "MatrixView.withRowStride(long)",
                 "MatrixView.transposed()",
                 "SamplerDescriptor.nearest()",
-                "SamplerDescriptor.linear()");
+                "SamplerDescriptor.linear()",
+// It only stores the check, which runs at the compile.
+"KernelSource.addResource(java.lang.String,java.lang.String)");
         assertEquals(
                 neverRefused,
                 METHODS.stream()

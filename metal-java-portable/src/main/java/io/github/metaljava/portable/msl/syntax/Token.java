@@ -1,5 +1,7 @@
 package io.github.metaljava.portable.msl.syntax;
 
+import java.nio.charset.StandardCharsets;
+
 /**
  * A token of preprocessed source.
  *
@@ -27,7 +29,9 @@ public record Token(Kind kind, String text, int start, String file, int line, in
 
     /** Returns its file and line, as a diagnostic starts. */
     public String place() {
-        return file.substring(1, file.length() - 1).replace("\\\\", "\\") + ":" + line;
+        // Clang escapes each byte of the name that is not printable ASCII.
+        byte[] name = file.substring(1, file.length() - 1).translateEscapes().getBytes(StandardCharsets.ISO_8859_1);
+        return new String(name, StandardCharsets.UTF_8) + ":" + line;
     }
 
     public String error(String message) {
