@@ -121,7 +121,7 @@ final class FormulaParser {
             expect(")");
             return inner;
         }
-                String word = tokens.isEmpty() ? "" : tokens.peek();
+        String word = tokens.isEmpty() ? "" : tokens.peek();
         if (word.matches("\\d{1,18}")) {
             return new Formula.Constant(Long.parseLong(tokens.pop()));
         }

@@ -89,7 +89,7 @@ final class MachineInfo {
             return Files.exists(root.resolve(".git"))
                     ? outputOf("git", "-C", root.toString(), "describe", "--always", "--dirty", "--abbrev=12")
                             .orElse(UNKNOWN)
- : Objects.requireNonNullElse(MachineInfo.class.getPackage().getImplementationVersion(), UNKNOWN);
+                    : Objects.requireNonNullElse(MachineInfo.class.getPackage().getImplementationVersion(), UNKNOWN);
         } catch (URISyntaxException _) {
             return UNKNOWN;
         }

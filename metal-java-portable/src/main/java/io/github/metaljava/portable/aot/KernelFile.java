@@ -46,24 +46,28 @@ record KernelFile(Signature signature, String fast, String general) {
                 slot -> out.word(slot.passing()).integer(slot.index()).integer(slot.bytes()));
         out.word(signature.shape()).integer(signature.maxThreads()).integer(signature.threadgroupBytes());
         out.string(fast).string(general);
-        signature.requiredSize().ifPresent(size -> out.integer(size.width()).integer(size.height()).integer(size.depth()));
+        signature
+                .requiredSize()
+                .ifPresent(
+                        size -> out.integer(size.width()).integer(size.height()).integer(size.depth()));
         return out.finish();
     }
 
     static KernelFile read(String name, byte[] file) throws IOException {
         FieldReader in = new FieldReader(name, file);
         List<Binding> bindings = in.list(() -> new Binding(
-                        in.word(Binding.Kind.class),
-                        in.integer(0, LAST_INDEX),
-                        in.string(),
-                        in.flag(),
-                        in.flag(),
-                        in.size(),
-                        in.size(),
-                        TypeFields.read(in)));
-        List<Slot> slots = in.list(() -> new Slot(
-                        in.word(Passing.class), in.integer(0, LAST_INDEX), in.integer(0, Signature.MAX_VALUE_BYTES)));
-        if (slots.size() > Signature.MAX_SLOTS || slots.stream().mapToInt(Slot::bytes).sum() > Signature.MAX_VALUE_BYTES) {
+                in.word(Binding.Kind.class),
+                in.integer(0, LAST_INDEX),
+                in.string(),
+                in.flag(),
+                in.flag(),
+                in.size(),
+                in.size(),
+                TypeFields.read(in)));
+        List<Slot> slots = in.list(() ->
+                new Slot(in.word(Passing.class), in.integer(0, LAST_INDEX), in.integer(0, Signature.MAX_VALUE_BYTES)));
+        if (slots.size() > Signature.MAX_SLOTS
+                || slots.stream().mapToInt(Slot::bytes).sum() > Signature.MAX_VALUE_BYTES) {
             throw new IOException("its kernel has more parameters than a launch can carry");
         }
         Signature.Shape shape = in.word(Signature.Shape.class);
@@ -71,9 +75,11 @@ record KernelFile(Signature signature, String fast, String general) {
         int threadgroupBytes = in.integer(0, Signature.MAX_THREADGROUP_BYTES);
         String fast = in.string();
         String general = in.string();
-        Optional<GroupSize> required = in.isAtEnd() ? Optional.empty() : Optional.of(new GroupSize(side(in), side(in), side(in)));
+        Optional<GroupSize> required =
+                in.isAtEnd() ? Optional.empty() : Optional.of(new GroupSize(side(in), side(in), side(in)));
         in.finish();
-        return new KernelFile(new Signature(bindings, slots, shape, maxThreads, threadgroupBytes, required), fast, general);
+        return new KernelFile(
+                new Signature(bindings, slots, shape, maxThreads, threadgroupBytes, required), fast, general);
     }
 
     private static int side(FieldReader in) throws IOException {

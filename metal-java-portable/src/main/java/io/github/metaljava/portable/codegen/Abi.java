@@ -63,7 +63,7 @@ public final class Abi {
             sequenceLayout(SLOTS, JAVA_LONG).withName("writable_length"),
             sequenceLayout(SLOTS, JAVA_LONG).withName("address"),
             sequenceLayout(SLOTS, JAVA_LONG).withName("contended"),
- JAVA_LONG.withName("reachable"),
+            JAVA_LONG.withName("reachable"),
             JAVA_LONG.withName("reachable_count"),
             TextureAbi.TABLE.withName("texture_table"),
             sequenceLayout(3, JAVA_INT).withName("grid_threads"),
@@ -71,8 +71,8 @@ public final class Abi {
             sequenceLayout(3, JAVA_INT).withName("group_size"),
             JAVA_INT.withName("stepping"),
             JAVA_INT.withName("checks_barriers"),
-JAVA_INT.withName("threadgroup_bytes"),
-JAVA_INT.withName("unused"),
+            JAVA_INT.withName("threadgroup_bytes"),
+            JAVA_INT.withName("unused"),
             JAVA_INT.withName("stop"));
 
     /**
@@ -81,15 +81,15 @@ JAVA_INT.withName("unused"),
      */
     public static final StructLayout WORKER = MemoryLayout.structLayout(
             JAVA_LONG.withName("sanitizer"),
-JAVA_LONG.withName("threadgroup"),
- JAVA_LONG.withName("watch"),
- JAVA_LONG.withName("find_undefined"),
+            JAVA_LONG.withName("threadgroup"),
+            JAVA_LONG.withName("watch"),
+            JAVA_LONG.withName("find_undefined"),
             JAVA_LONG.withName("operate"),
             JAVA_LONG.withName("log"),
             sequenceLayout(PREFETCH_SLOTS, JAVA_LONG).withName("latest"),
             sequenceLayout(PREFETCH_SLOTS, JAVA_LONG).withName("earlier"),
             JAVA_LONG.withName("deferred"),
-JAVA_LONG.withName("fault_offset"),
+            JAVA_LONG.withName("fault_offset"),
             JAVA_LONG.withName("fault_size"),
             JAVA_LONG.withName("fault_index"),
             JAVA_INT.withName("fault_access"),
@@ -97,8 +97,8 @@ JAVA_LONG.withName("fault_offset"),
             JAVA_INT.withName("fault_thread"),
             JAVA_INT.withName("finding"),
             JAVA_INT.withName("finding_offset"),
- JAVA_INT.withName("finding_group"),
- JAVA_INT.withName("group"),
+            JAVA_INT.withName("finding_group"),
+            JAVA_INT.withName("group"),
             sequenceLayout(2, JAVA_INT).withName("finding_access"),
             sequenceLayout(2, JAVA_INT).withName("finding_thread"),
             sequenceLayout(3, JAVA_INT).withName("position"),
@@ -108,8 +108,8 @@ JAVA_LONG.withName("fault_offset"),
             sequenceLayout(MAX_THREADS, JAVA_INT).withName("state"),
             sequenceLayout(MAX_THREADS, JAVA_INT).withName("value"),
             sequenceLayout(MAX_THREADS, JAVA_INT).withName("argument"),
- sequenceLayout(MAX_THREADS, JAVA_INT).withName("undefined"),
- sequenceLayout(MAX_THREADS, JAVA_INT).withName("origin"));
+            sequenceLayout(MAX_THREADS, JAVA_INT).withName("undefined"),
+            sequenceLayout(MAX_THREADS, JAVA_INT).withName("origin"));
 
     private Abi() {}
 

@@ -29,7 +29,8 @@ final class Contraction {
         Map<Value, Instruction> products = new HashMap<>();
         function.instructions()
                 .filter(each -> each.opcode() == Opcode.FMUL && each.flags().contains(FLAG))
-                .filter(each -> (each.type() instanceof Type.Vector vector ? vector.element() : each.type()).equals(FLOAT))
+                .filter(each ->
+                        (each.type() instanceof Type.Vector vector ? vector.element() : each.type()).equals(FLOAT))
                 .forEach(product -> products.put(product.result(), product));
         // A product that is also used as it is would be two different numbers, as in a * b - a * b.
         Set<Value> seen = new HashSet<>();
@@ -44,7 +45,9 @@ final class Contraction {
                 boolean fuses = (each.opcode() == Opcode.FADD || each.opcode() == Opcode.FSUB)
                         && each.flags().contains(FLAG);
                 Optional<Instruction> product = fuses
-                        ? each.operands().stream().flatMap(operand -> Optional.ofNullable(products.get(operand)).stream()).findFirst()
+                        ? each.operands().stream()
+                                .flatMap(operand -> Optional.ofNullable(products.get(operand)).stream())
+                                .findFirst()
                         : Optional.empty();
                 product.ifPresent(found -> fused.add(found.result()));
                 out.keep(product.map(found -> fuse(out, found, each))
@@ -65,6 +68,8 @@ final class Contraction {
             operands.set(negated, out.add(Instruction.of(Opcode.FNEG, sum.type(), List.of(operands.get(negated)))));
         }
         operands.addFirst(new Value.Global(Type.PTR, "llvm.fmuladd." + Type.suffix(sum.type())));
-        return Instruction.of(Opcode.CALL, sum.type(), operands).named(sum.name()).at(sum.line());
+        return Instruction.of(Opcode.CALL, sum.type(), operands)
+                .named(sum.name())
+                .at(sum.line());
     }
 }

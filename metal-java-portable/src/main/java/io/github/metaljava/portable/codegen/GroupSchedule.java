@@ -15,12 +15,12 @@ import java.util.Optional;
 final class GroupSchedule implements Schedule {
     private final ThreadLoop loop;
     private final MemoryMap memory;
-        private final ThreadLoop.Current thread;
+    private final ThreadLoop.Current thread;
 
     GroupSchedule(ThreadLoop loop, MemoryMap memory) {
         this.loop = loop;
         this.memory = memory;
-                this.thread = new ThreadLoop.Current(
+        this.thread = new ThreadLoop.Current(
                 loop.newLocal(Type.I32),
                 List.of(loop.newLocal(Type.I32), loop.newLocal(Type.I32), loop.newLocal(Type.I32)),
                 loop.newLocal(Type.PTR));
@@ -35,7 +35,7 @@ final class GroupSchedule implements Schedule {
     public Stepping close() {
         List<SyncSite> sites = SyncSites.split(loop.function, loop.body().getFirst());
         sites.stream().filter(SyncSite::exchangesValues).forEach(this::exchange);
-                Optional<Phases> phases = loop.sanitized ? Optional.empty() : Phases.of(loop, thread, sites);
+        Optional<Phases> phases = loop.sanitized ? Optional.empty() : Phases.of(loop, thread, sites);
         if (phases.isPresent()) {
             new SplitLoops(loop, memory, thread, phases.get()).write();
             return Stepping.GROUPS;

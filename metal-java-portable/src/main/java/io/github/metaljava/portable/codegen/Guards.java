@@ -78,7 +78,7 @@ final class Guards {
         out.call(
                 Type.VOID,
                 MARKER,
- out.and(aligned, passes),
+                out.and(aligned, passes),
                 Value.i32(number),
                 pointer.region(),
                 pointer.offset(),
@@ -134,7 +134,10 @@ final class Guards {
             for (int i = 1; i < parts.size(); i++) {
                 Instruction check = parts.get(i).instructions().removeFirst();
                 Builder out = new Builder(loop.function, parts.get(i - 1));
-                out.branch(out.call(Type.I1, "llvm.expect.i1", condition(check), Value.of(true)), parts.get(i), fault.block());
+                out.branch(
+                        out.call(Type.I1, "llvm.expect.i1", condition(check), Value.of(true)),
+                        parts.get(i),
+                        fault.block());
                 checks.add(check);
                 sources.add(out.block().label());
             }

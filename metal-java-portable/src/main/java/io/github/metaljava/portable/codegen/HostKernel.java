@@ -32,7 +32,7 @@ public record HostKernel(
         boolean logs,
         long threadgroupBytes,
         long variableBytes,
- long groupBytes,
+        long groupBytes,
         long frameBytes,
         List<Region> regions,
         List<Access> accesses) {
@@ -52,8 +52,8 @@ public record HostKernel(
         }
     }
 
-    private static HostKernel generate(FlatKernel kernel, Platform platform, @Nullable Consumer<LoweredKernel> sanitizer)
-            throws CompileFailure {
+    private static HostKernel generate(
+            FlatKernel kernel, Platform platform, @Nullable Consumer<LoweredKernel> sanitizer) throws CompileFailure {
         Function body = kernel.function();
         Contraction.apply(body);
         if (sanitizer == null) {
@@ -65,8 +65,8 @@ public record HostKernel(
         boolean waits = body.instructions().anyMatch(SyncPoints::waits);
         boolean ignoresGroups = body.instructions().noneMatch(Positions::asksAboutGroup)
                 && memory.regions().stream().noneMatch(Region::isShared);
-        ThreadLoop loop =
-                new ThreadLoop(body, new ControlFlow(body, body.blocks().getFirst()).reversePostOrder(), sanitizer != null);
+        ThreadLoop loop = new ThreadLoop(
+                body, new ControlFlow(body, body.blocks().getFirst()).reversePostOrder(), sanitizer != null);
         Schedule schedule = waits ? new GroupSchedule(loop, memory) : new RowLoop(loop, memory);
         Guards guards = new Guards(kernel.accesses(), schedule.thread().index());
         new Positions(loop, schedule.thread()).lower();
@@ -101,7 +101,7 @@ public record HostKernel(
                 logs,
                 memory.threadgroupBytes(),
                 variableBytes,
- memory.groupBytes(),
+                memory.groupBytes(),
                 memory.frameBytes(),
                 List.copyOf(memory.regions()),
                 List.copyOf(guards.accesses()));

@@ -98,5 +98,4 @@ final class MarkLowering {
         long bytes = size.asInteger().orElse(-1);
         return offset >= 0 && bytes >= 0 && offset <= length - bytes;
     }
-
-    }
+}

@@ -49,7 +49,7 @@ final class PointerLowering {
 
     /** Lowers the body, whose blocks must each come after those that dominate them. It returns what the address of each access points to. */
     Map<Value, LoweredKernel.Pointee> lower() throws CompileFailure {
-                for (Block block : loop.body()) {
+        for (Block block : loop.body()) {
             Builder out = new Builder(loop.function, block);
             for (Instruction instruction : block.drain()) {
                 lower(out, instruction);

@@ -40,7 +40,8 @@ final class SyncSites {
             List<Block> parts = function.splitBefore(block, SyncPoints::waits);
             for (int i = 1; i < parts.size(); i++) {
                 new Builder(function, parts.get(i - 1)).jump(parts.get(i));
-                sites.add(new SyncSite(parts.get(i).instructions().removeFirst(), parts.get(i - 1), parts.get(i), false));
+                sites.add(
+                        new SyncSite(parts.get(i).instructions().removeFirst(), parts.get(i - 1), parts.get(i), false));
             }
         }
         sites.sort(Comparator.comparingInt(SyncSite::rank));

@@ -58,8 +58,8 @@ final class CpuDevice implements BackendDevice {
     @Override
     public BackendLibrary load(byte[] metallib, Checks checks) throws CompileFailure {
         try {
-            BackendLibrary library = new CpuLibrary(
-                    AirLibrary.load(metallib, Toolchain.ofUser(), compiler::compile), compiler, checks);
+            BackendLibrary library =
+                    new CpuLibrary(AirLibrary.load(metallib, Toolchain.ofUser(), compiler::compile), compiler, checks);
             return aotWriter == null ? library : aotWriter.watch(LibrarySource.of(metallib), library);
         } catch (BackendFailure e) {
             throw new CompileFailure(CompileFailure.Culprit.COMPILER, String.valueOf(e.getMessage()));

@@ -148,7 +148,7 @@ final class Execution {
         tables.bindTo(kernel);
         textures.bindTo(kernel, worker.dispatch());
         MemorySegment dispatch = worker.dispatch();
-        
+
         dispatch.set(JAVA_INT, CHECKS_BARRIERS, kernel.checks() == Checks.NONE ? 0 : 1);
         long groups = 1;
         for (int axis = 0; axis < 3; axis++) {
@@ -170,7 +170,8 @@ final class Execution {
             tables.describeForSanitizer(kernel);
         }
         Watchdog.Watch watch = new Watchdog.Watch(dispatch);
-        Launch.Context context = new Launch.Context(kernel, workers, log, worker, watch, group[0] * group[1] * group[2]);
+        Launch.Context context =
+                new Launch.Context(kernel, workers, log, worker, watch, group[0] * group[1] * group[2]);
         workers.watchdog().begin(watch);
         try {
             long head = sample(context, sanitized, 0, Math.min(sampled, groups));
@@ -189,7 +190,8 @@ final class Execution {
     }
 
     /** Runs groups as long as the pipeline has time for samples, and returns the first that is left. */
-    private static long sample(Launch.Context context, KernelCode sanitized, long first, long end) throws BackendFailure {
+    private static long sample(Launch.Context context, KernelCode sanitized, long first, long end)
+            throws BackendFailure {
         Sampling sampling = context.pipeline().sampling();
         long next = first;
         while (next < end && (next == 0 || sampling.hasTime())) {

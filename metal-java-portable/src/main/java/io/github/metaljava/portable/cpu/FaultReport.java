@@ -29,8 +29,10 @@ record FaultReport(FaultState state, String stopReason) {
                         "has a barrier that only part of a threadgroup reaches. Some threads wait" + party(0)
                                 + "\nwhile others wait at another barrier, or in another round of a loop" + party(1);
                     case RACE ->
-                        "has a race on " + place(state.workerLong("fault_offset") + state.workerInt("finding_offset", 0))
-                                + (state.faultRegion().isReadOnly() ? ", whose buffer is also bound for writing" : "") + ". It was " + participle(0) + party(0) + "\nand " + participle(1)
+                        "has a race on "
+                                + place(state.workerLong("fault_offset") + state.workerInt("finding_offset", 0))
+                                + (state.faultRegion().isReadOnly() ? ", whose buffer is also bound for writing" : "")
+                                + ". It was " + participle(0) + party(0) + "\nand " + participle(1)
                                 + (state.workerInt("finding_group", 0) == state.workerInt("group", 0)
                                         ? ", with no barrier in between,"
                                         : " in another threadgroup, which no barrier can order,")
@@ -49,8 +51,7 @@ record FaultReport(FaultState state, String stopReason) {
         Access access = state.access("fault_access", 0);
         String deed = switch (access.kind()) {
             case TRAP -> "reached code that must never run, such as the end of a function that has to return a value.";
-            case ASSERTION ->
-                "failed the assertion: " + KernelLog.printable(words(access));
+            case ASSERTION -> "failed the assertion: " + KernelLog.printable(words(access));
             case STACK_OVERFLOW -> words(access);
             case USE_OF_UNDEFINED -> words(access) + ".";
             case WRAP ->

@@ -6,6 +6,6 @@ enum Finding {
     /** Two threads of a group wait at different barriers. */
     BARRIERS_DIFFER,
     RACE,
-        /** The dispatch was told to stop, and a group has not begun. */
+    /** The dispatch was told to stop, and a group has not begun. */
     STOPPED
 }

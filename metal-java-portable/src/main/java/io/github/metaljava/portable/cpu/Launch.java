@@ -48,7 +48,13 @@ final class Launch {
     private volatile @Nullable String fault;
 
     /** What all the stretches of a dispatch share. */
-    record Context(CpuPipeline pipeline, WorkerPool workers, KernelLog log, Worker caller, Watchdog.Watch watch, int groupThreads) {}
+    record Context(
+            CpuPipeline pipeline,
+            WorkerPool workers,
+            KernelLog log,
+            Worker caller,
+            Watchdog.Watch watch,
+            int groupThreads) {}
 
     private Launch(Context context, KernelCode code, long first, long end) {
         this.pipeline = context.pipeline();
@@ -68,7 +74,8 @@ final class Launch {
         if (first < end) {
             Worker worker = context.caller();
             worker.dispatch().set(JAVA_LONG, ENTRY, code.entry());
-            worker.dispatch().set(JAVA_INT, STEPPING, Scheduler.number(code.host().stepping()));
+            worker.dispatch()
+                    .set(JAVA_INT, STEPPING, Scheduler.number(code.host().stepping()));
             worker.prepare(code, context.groupThreads());
             String fault = new Launch(context, code, first, end).share(worker);
             if (fault != null) {
@@ -80,7 +87,9 @@ final class Launch {
     private @Nullable String share(Worker worker) {
         long start = System.nanoTime();
         double nanosPerGroup = code.nanosPerThread * groupThreads;
-        long helpers = code.sanitized() ? 0 : Worker.MAX_FRAMES_BYTES / Math.max(1, code.host().privateBytes(groupThreads)) - 1;
+        long helpers = code.sanitized()
+                ? 0
+                : Worker.MAX_FRAMES_BYTES / Math.max(1, code.host().privateBytes(groupThreads)) - 1;
         boolean shared = false;
         long done = 0;
         try {

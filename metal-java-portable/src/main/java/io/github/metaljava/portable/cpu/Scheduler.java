@@ -48,7 +48,7 @@ final class Scheduler {
                 + define("PARKED", Abi.PARKED)
                 + define("FINISHED", Abi.FINISHED)
                 + define("THREADGROUP_SPAN", Abi.THREADGROUP_SPAN)
-+ define("SANITIZER_BYTES", Worker.SANITIZER_BYTES)
+                + define("SANITIZER_BYTES", Worker.SANITIZER_BYTES)
                 + enumeration(FINDINGS)
                 + enumeration(STEPPINGS)
                 + Resource.text(Scheduler.class, "runtime.h")

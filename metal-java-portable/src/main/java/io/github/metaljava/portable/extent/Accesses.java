@@ -57,7 +57,8 @@ final class Accesses {
     /** Returns why the access may give no extent. */
     private String collect(Block block, Instruction mark) {
         SourceLine line = mark.line() != null && mark.line().line() > 0 ? mark.line() : kernel.line();
-        String causes = " depends on a buffer's contents, a function constant, a float, or arithmetic that extents lack.";
+        String causes =
+                " depends on a buffer's contents, a function constant, a float, or arithmetic that extents lack.";
         Effort.nextStep();
         long size = mark.argument(2).asInteger().orElse(0);
         try {
@@ -97,11 +98,21 @@ final class Accesses {
         }
     }
 
-    private void add(Atom.Base base, Polynomial reach, Set<Polynomial> facts, Cases.Case address, boolean downwards, SourceLine line) {
-        Candidate key = new Candidate(new Cases.Case(reach.plus(-reach.constant()), facts, address.assumed()), downwards);
+    private void add(
+            Atom.Base base,
+            Polynomial reach,
+            Set<Polynomial> facts,
+            Cases.Case address,
+            boolean downwards,
+            SourceLine line) {
+        Candidate key =
+                new Candidate(new Cases.Case(reach.plus(-reach.constant()), facts, address.assumed()), downwards);
         candidates
                 .computeIfAbsent(base.resource(), _ -> new LinkedHashMap<>())
-                .merge(key, new Reach(reach.constant(), line), (first, next) -> next.constant > first.constant ? next : first);
+                .merge(
+                        key,
+                        new Reach(reach.constant(), line),
+                        (first, next) -> next.constant > first.constant ? next : first);
     }
 
     Extents extentsOf(Parameter.Resource resource) {
@@ -116,7 +127,8 @@ final class Accesses {
                 .sorted(Comparator.comparingInt(each -> each.expression().length()))
                 .limit(MAX_EXTENTS)
                 .toList();
-        Value pointer = function.parameters().get(kernel.resources().indexOf(resource)).value();
+        Value pointer =
+                function.parameters().get(kernel.resources().indexOf(resource)).value();
         return found.isEmpty()
                 ? Extents.none(reasons.getOrDefault(pointer, "No access is known to go through it."))
                 : new Extents(found, "");

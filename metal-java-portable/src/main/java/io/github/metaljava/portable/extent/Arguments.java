@@ -14,9 +14,11 @@ final class Arguments {
         return switch (type) {
             case ReflectedType.Struct(List<ReflectedType.Member> members) ->
                 members.stream()
-                        .filter(member -> member.offset() <= offset && member.name().matches("\\w+"))
+                        .filter(member ->
+                                member.offset() <= offset && member.name().matches("\\w+"))
                         .flatMap(member ->
-                                find(path + "." + member.name(), member.type(), offset - member.offset(), size).stream())
+                                find(path + "." + member.name(), member.type(), offset - member.offset(), size)
+                                        .stream())
                         .findFirst();
             // Metal may report an array of several dimensions as one of all its elements.
             case ReflectedType.Array(ReflectedType element, long length, long stride)

@@ -49,11 +49,13 @@ record Bound(Cases.Case end, SourceLine line) {
     /** Recognises {@code n > 0} where the extent would be 0 anyway, or would divide by zero. */
     private static boolean isNeedless(Polynomial fact, Polynomial count) {
         return fact.atoms()
-                .filter(atom -> atom instanceof Atom.Symbol && fact.equals(Polynomial.of(atom).plus(-1)))
+                .filter(atom -> atom instanceof Atom.Symbol
+                        && fact.equals(Polynomial.of(atom).plus(-1)))
                 .anyMatch(atom -> count.atoms()
                                 .anyMatch(each -> each instanceof Atom.Quotient quotient
                                         && quotient.divisor().equals(Polynomial.of(atom)))
-                        || Prover.UNAIDED.holds(count.with(atom, Polynomial.ZERO).times(-1)));
+                        || Prover.UNAIDED.holds(
+                                count.with(atom, Polynomial.ZERO).times(-1)));
     }
 
     private static String condition(Polynomial fact, boolean isEquality) {

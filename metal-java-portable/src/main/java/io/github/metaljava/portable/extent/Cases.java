@@ -55,7 +55,8 @@ record Cases(List<Case> all) {
     static Cases holding(Polynomial... facts) {
         Set<Atom> named = Stream.of(facts)
                 .flatMap(Polynomial::atoms)
-                .filter(atom -> atom instanceof Atom.Symbol symbol && !symbol.name().startsWith("["))
+                .filter(atom ->
+                        atom instanceof Atom.Symbol symbol && !symbol.name().startsWith("["))
                 .collect(Collectors.toSet());
         Set<Polynomial> open = Stream.of(facts)
                 .filter(fact -> !Prover.UNAIDED.holds(fact))
@@ -87,9 +88,12 @@ record Cases(List<Case> all) {
         return of(all.stream()
                 .flatMap(first -> next.apply(first.value).all.stream()
                         .filter(second -> second.facts.stream()
-                                .noneMatch(fact -> first.facts.contains(fact.times(-1).plus(-1))))
+                                .noneMatch(fact ->
+                                        first.facts.contains(fact.times(-1).plus(-1))))
                         .map(second -> new Case(
-                                second.value, union(first.facts, second.facts), union(first.assumed, second.assumed)))));
+                                second.value,
+                                union(first.facts, second.facts),
+                                union(first.assumed, second.assumed)))));
     }
 
     private static <T> Set<T> union(Set<T> first, Set<T> second) {

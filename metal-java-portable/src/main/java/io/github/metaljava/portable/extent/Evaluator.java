@@ -35,7 +35,9 @@ final class Evaluator {
         this.valueParameters = valueParameters;
         this.paths = new Paths(function, this);
         this.axes = kernel.parameters().stream()
-                .mapToInt(each -> each instanceof Parameter.Position position ? position.type().rows() : 1)
+                .mapToInt(each -> each instanceof Parameter.Position position
+                        ? position.type().rows()
+                        : 1)
                 .max()
                 .orElse(1);
         for (int i = 0; i < kernel.resources().size(); i++) {
@@ -87,7 +89,9 @@ final class Evaluator {
             case UDIV, SDIV, UREM, SREM -> divide(each);
             case TRUNC, FREEZE, ADDRSPACECAST -> of(each.operand(0));
             case SEXT ->
-                each.operand(0).type().equals(Type.I1) ? of(each.operand(0)).map(bit -> bit.times(-1)) : signed(each.operand(0));
+                each.operand(0).type().equals(Type.I1)
+                        ? of(each.operand(0)).map(bit -> bit.times(-1))
+                        : signed(each.operand(0));
             case ZEXT -> unsigned(each.operand(0)).or(wrapped(each.operand(0)));
             case SELECT -> select(each);
             case PHI -> paths.valueOf(each);
@@ -142,10 +146,13 @@ final class Evaluator {
         boolean isUnsigned = left.type() instanceof Type.Primitive type
                 && (predicate.startsWith("u") || (!predicate.startsWith("s") && type.bits() < Integer.SIZE));
         Cases second = isUnsigned ? unsigned(right) : signed(right);
-        Instruction union = definitions.get(left);
         // LLVM tests two numbers for 0 at once.
-        boolean testsBoth = union != null && union.opcode() == Opcode.OR && right.asInteger().orElse(1) == 0 && predicate.length() == 2;
-        return (testsBoth ? unsigned(union.operand(0)).and(unsigned(union.operand(1))) : isUnsigned ? unsigned(left) : signed(left))
+        return Optional.ofNullable(definitions.get(left))
+                .filter(union ->
+                        union.opcode() == Opcode.OR && right.asInteger().orElse(1) == 0)
+                .filter(_ -> predicate.equals("eq") || predicate.equals("ne"))
+                .map(union -> unsigned(union.operand(0)).and(unsigned(union.operand(1))))
+                .orElseGet(() -> isUnsigned ? unsigned(left) : signed(left))
                 .then(first -> second.map(first::minus))
                 .then(difference -> {
                     Cases less = Cases.holding(difference.times(-1).plus(-1));
@@ -169,7 +176,9 @@ final class Evaluator {
     private Cases reduced(Value value, int bits) {
         return of(value)
                 .filter(each -> !each.value().has(Atom.Symbol.WRAP))
-                .map(number -> bits == 1 ? number : number.mapCoefficients(each -> (each << (Long.SIZE - bits)) >> (Long.SIZE - bits)));
+                .map(number -> bits == 1
+                        ? number
+                        : number.mapCoefficients(each -> (each << (Long.SIZE - bits)) >> (Long.SIZE - bits)));
     }
 
     private Cases unsigned(Value value) {
@@ -178,7 +187,8 @@ final class Evaluator {
 
     private Cases unsigned(Value value, int bits) {
         return reduced(value, bits).then(number -> {
-            Polynomial meant = number.isConstant() && number.constant() < 0 && bits < Long.SIZE ? number.plus(1L << bits) : number;
+            Polynomial meant =
+                    number.isConstant() && number.constant() < 0 && bits < Long.SIZE ? number.plus(1L << bits) : number;
             return within(meant, 0, bits < Integer.SIZE ? (1L << bits) - 1 : 0);
         });
     }
@@ -213,7 +223,8 @@ final class Evaluator {
         long constant = each.operand(1).asInteger().getAsLong();
         return switch (each.opcode()) {
             case AND -> mask(operand, constant);
-            case XOR -> constant == -1 ? of(operand).map(number -> number.times(-1).plus(-1)) : Cases.UNKNOWN;
+            case XOR ->
+                constant == -1 ? of(operand).map(number -> number.times(-1).plus(-1)) : Cases.UNKNOWN;
             case SHL -> of(operand).map(number -> number.times(power(constant)));
             case LSHR -> unsigned(operand).map(number -> number.dividedBy(power(constant)));
             default -> signed(operand).map(number -> number.dividedBy(power(constant)));
@@ -232,8 +243,9 @@ final class Evaluator {
             return Cases.UNKNOWN;
         }
         int bits = high == Integer.SIZE || high == Short.SIZE ? high : bits(operand);
-        return unsigned(operand, bits).map(number -> (high >= bits ? number : remainder(number, power(high)))
-                .minus(remainder(number, power(low))));
+        return unsigned(operand, bits)
+                .map(number ->
+                        (high >= bits ? number : remainder(number, power(high))).minus(remainder(number, power(low))));
     }
 
     private static Polynomial remainder(Polynomial number, Polynomial divisor) {
@@ -264,7 +276,8 @@ final class Evaluator {
     private Cases argument(Polynomial address, Type type) {
         long offset = address.constant();
         return address.atoms()
-                .filter(atom -> offset >= 0 && address.equals(Polynomial.of(atom).plus(offset)))
+                .filter(atom ->
+                        offset >= 0 && address.equals(Polynomial.of(atom).plus(offset)))
                 .flatMap(atom -> atom instanceof Atom.Base(Parameter.Resource resource)
                                 && valueParameters.contains(resource.name())
                                 && resource.condition() == null
@@ -280,7 +293,8 @@ final class Evaluator {
     private Cases call(Instruction call) {
         Optional<ThreadAttribute> attribute = ThreadAttribute.ofIntrinsic(call.callee());
         if (attribute.isPresent()) {
-            return Grid.valueOf(attribute.get(), Math.clamp(call.argument(0).asInteger().orElse(0), 0, 2), axes);
+            return Grid.valueOf(
+                    attribute.get(), Math.clamp(call.argument(0).asInteger().orElse(0), 0, 2), axes);
         }
         String name = call.callee().replaceAll("^llvm\\.|\\.i\\d+$", "");
         if (!Set.of("umin", "umax", "smin", "smax", "usub.sat").contains(name)) {

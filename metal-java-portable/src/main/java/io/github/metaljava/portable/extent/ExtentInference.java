@@ -37,7 +37,8 @@ public final class ExtentInference {
         } catch (CompileFailure | IOException | IrException | StackOverflowError e) {
             String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
             kernel.resources()
-                    .forEach(resource -> extents.put(resource.name(), Extents.none("The kernel cannot be analysed: " + reason)));
+                    .forEach(resource ->
+                            extents.put(resource.name(), Extents.none("The kernel cannot be analysed: " + reason)));
         }
         valueParameters.forEach(name -> extents.replace(name, Extents.none("It is a value.")));
         return extents;

@@ -25,7 +25,8 @@ final class Furthest {
         List<Polynomial> fullGroups = Grid.Axis.ALL.stream()
                 .filter(axis -> rises(value, axis.group())
                         && rises(value, axis.local())
-                        && !value.coefficient(axis.group()).equals(value.coefficient(axis.local()).times(axis.groupSize())))
+                        && !value.coefficient(axis.group())
+                                .equals(value.coefficient(axis.local()).times(axis.groupSize())))
                 .map(Grid.Axis::isFull)
                 .toList();
         return Stream.of(fullGroups, List.<Polynomial>of()).distinct().flatMap(more -> search(general, more).stream());
@@ -90,7 +91,8 @@ final class Furthest {
                 Atom.Variable variable = divided.get();
                 Polynomial whole = Polynomial.of(new Atom.Variable("quotient " + splits, variable.depth()));
                 Polynomial rest = Polynomial.of(new Atom.Variable("remainder " + splits++, variable.depth()));
-                facts.addAll(List.of(Polynomial.of(variable), quotient.divisor().minus(rest).plus(-1)));
+                facts.addAll(List.of(
+                        Polynomial.of(variable), quotient.divisor().minus(rest).plus(-1)));
                 replace(quotient, whole);
                 Polynomial change = whole.times(quotient.divisor()).plus(rest).minus(dividend);
                 replace(variable, Polynomial.of(variable).plus(change.times(dividend.coefficient(variable))));
@@ -125,7 +127,8 @@ final class Furthest {
     /** An argument counts as larger than the usual constants. */
     private double weight(Atom variable) {
         double stride = value.coefficient(variable).terms().entrySet().stream()
-                .mapToDouble(term -> Math.abs(term.getValue()) * Math.pow(100, term.getKey().size()))
+                .mapToDouble(term ->
+                        Math.abs(term.getValue()) * Math.pow(100, term.getKey().size()))
                 .sum();
         return stride == 0 && value.has(variable) ? 0.5 : stride;
     }
@@ -137,7 +140,10 @@ final class Furthest {
         List<Polynomial> others = new ArrayList<>();
         for (Polynomial fact : facts) {
             Polynomial stride = fact.coefficient(variable).times(upwards ? -1 : 1);
-            if (!fact.isLinearIn(variable) || varies(stride) || stride.equals(Polynomial.ZERO) || !prover.holds(stride)) {
+            if (!fact.isLinearIn(variable)
+                    || varies(stride)
+                    || stride.equals(Polynomial.ZERO)
+                    || !prover.holds(stride)) {
                 others.add(fact);
                 continue;
             }

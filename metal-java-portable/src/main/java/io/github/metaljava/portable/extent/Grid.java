@@ -56,9 +56,12 @@ final class Grid {
             case THREAD_INDEX_IN_THREADGROUP -> index(axes);
             // To allow for SIMD groups that are not full would make an extent too long to find.
             case SIMDGROUP_INDEX_IN_THREADGROUP ->
-                index(axes).map(index -> index.dividedBy(SIMD_WIDTH)).then(group -> groupThreads(axes)
-                        .then(size -> Cases.holding(size.minus(group.plus(1).times(SIMD_WIDTH))))
-                        .map(_ -> group));
+                index(axes)
+                        .map(index -> index.dividedBy(SIMD_WIDTH))
+                        .then(group -> groupThreads(axes)
+                                .then(size ->
+                                        Cases.holding(size.minus(group.plus(1).times(SIMD_WIDTH))))
+                                .map(_ -> group));
             case THREAD_INDEX_IN_SIMDGROUP ->
                 index(axes).map(index -> index.minus(index.dividedBy(SIMD_WIDTH).times(SIMD_WIDTH)));
             case THREADS_PER_SIMDGROUP, THREAD_EXECUTION_WIDTH -> Cases.of(SIMD_WIDTH);
@@ -78,7 +81,8 @@ final class Grid {
     private static Cases index(int axes) {
         Cases index = Cases.of(Polynomial.of(Axis.ALL.get(axes - 1).local));
         for (Axis axis : Axis.ALL.subList(0, axes - 1).reversed()) {
-            index = index.then(outer -> axis.actualSize().map(size -> size.times(outer).plus(Polynomial.of(axis.local))));
+            index = index.then(
+                    outer -> axis.actualSize().map(size -> size.times(outer).plus(Polynomial.of(axis.local))));
         }
         return index;
     }

@@ -95,7 +95,8 @@ final class Paths {
                 .map(each -> new Cases.Case(
                         each.value(),
                         each.facts().stream()
-                                .flatMap(fact -> Prover.UNAIDED.holds(fact.coefficient(counter).times(-1))
+                                .flatMap(fact -> Prover.UNAIDED.holds(
+                                                fact.coefficient(counter).times(-1))
                                         ? Stream.of(fact.with(counter, previous))
                                         : Stream.of(fact.with(counter, previous), fact.with(counter, Polynomial.ZERO)))
                                 .collect(Collectors.toCollection(LinkedHashSet::new)),
@@ -142,7 +143,10 @@ final class Paths {
         if (branch.opcode() == Opcode.BR) {
             return branch.operands().isEmpty()
                     ? inIteration(before)
-                    : inIteration(before).and(values.when(branch.operand(0), branch.labels().getFirst().equals(block.label())));
+                    : inIteration(before)
+                            .and(values.when(
+                                    branch.operand(0),
+                                    branch.labels().getFirst().equals(block.label())));
         }
         return IntStream.range(1, branch.labels().size())
                 .filter(i -> branch.labels().get(i).equals(block.label()))
@@ -178,7 +182,8 @@ final class Paths {
         if (level.outer == null || !block.equals(level.header)) {
             return incoming(phi, level, block);
         }
-        Cases start = incoming(phi.incoming(label -> !level(function.block(label)).isInside(level)), level.outer, block);
+        Cases start =
+                incoming(phi.incoming(label -> !level(function.block(label)).isInside(level)), level.outer, block);
         List<Value> next = phi.incoming(label -> level(function.block(label)).isInside(level)).operands().stream()
                 .distinct()
                 .toList();
@@ -198,8 +203,8 @@ final class Paths {
                                         .map(fact -> fact.with(level.counter, previous))
                                         .collect(Collectors.toCollection(LinkedHashSet::new)),
                                 each.assumed())));
-        Cases matching = start.then(first ->
-                repeated.filter(each -> each.value().with(level.counter, Polynomial.ZERO).equals(first)));
+        Cases matching = start.then(first -> repeated.filter(
+                each -> each.value().with(level.counter, Polynomial.ZERO).equals(first)));
         // Of any other variable, the first value is known.
         return matching.all().isEmpty() ? start.and(firstIteration(level)) : matching;
     }
@@ -210,7 +215,8 @@ final class Paths {
         }
         return IntStream.range(0, phi.operands().size())
                 .filter(i -> level(function.block(phi.labels().get(i))).header.equals(level.header))
-                .mapToObj(i -> along(level, function.block(phi.labels().get(i)), block).and(values.of(phi.operand(i))))
+                .mapToObj(i ->
+                        along(level, function.block(phi.labels().get(i)), block).and(values.of(phi.operand(i))))
                 .reduce(Cases.UNKNOWN, Cases::or);
     }
 

@@ -107,8 +107,9 @@ record Polynomial(Map<List<Atom>, Long> terms) {
 
     /** Returns what an atom is multiplied by, outside of any other atom. */
     Polynomial coefficient(Atom atom) {
-        return sum((factors, coefficient) ->
-                without(factors, List.of(atom)).map(rest -> of(rest, coefficient)).orElse(ZERO));
+        return sum((factors, coefficient) -> without(factors, List.of(atom))
+                .map(rest -> of(rest, coefficient))
+                .orElse(ZERO));
     }
 
     boolean isLinearIn(Atom atom) {
@@ -165,14 +166,19 @@ record Polynomial(Map<List<Atom>, Long> terms) {
 
     private Polynomial quotient(Polynomial divisor) {
         boolean vanishes = equals(ZERO)
-                || (Prover.UNAIDED.holds(this) && Prover.UNAIDED.holds(divisor.minus(this).plus(-1)));
+                || (Prover.UNAIDED.holds(this)
+                        && Prover.UNAIDED.holds(divisor.minus(this).plus(-1)));
         return vanishes ? ZERO : of(new Atom.Quotient(this, divisor));
     }
 
     /** Moves the first one's constant outside, so that the count of some positions reads {@code min(threads, n)}. */
     static Polynomial minimum(List<Polynomial> candidates) {
         List<Polynomial> needed = Prover.UNAIDED.withoutGreater(candidates);
-        long shift = needed.stream().filter(each -> !each.isConstant()).findFirst().orElse(ZERO).constant();
+        long shift = needed.stream()
+                .filter(each -> !each.isConstant())
+                .findFirst()
+                .orElse(ZERO)
+                .constant();
         return needed.size() == 1
                 ? needed.getFirst()
                 : of(new Atom.Minimum(
@@ -185,7 +191,7 @@ record Polynomial(Map<List<Atom>, Long> terms) {
     public String toString() {
         String text = terms.entrySet().stream()
                 .sorted(Comparator.comparing((Map.Entry<List<Atom>, Long> term) -> term.getValue() < 0)
-                        .thenComparing(term -> -term.getKey().size())
+                        .thenComparingInt(term -> -term.getKey().size())
                         .thenComparing(term -> term.getKey().toString()))
                 .map(term -> (term.getValue() < 0 ? " - " : " + ") + product(term.getKey(), Math.abs(term.getValue())))
                 .collect(Collectors.joining());
@@ -197,7 +203,8 @@ record Polynomial(Map<List<Atom>, Long> terms) {
         return Stream.concat(
                         Stream.of(Long.toString(coefficient)).filter(_ -> coefficient != 1 || factors.isEmpty()),
                         factors.stream()
-                                .map(atom -> atom instanceof Atom.Quotient && !alone ? "(" + atom + ")" : atom.toString()))
+                                .map(atom ->
+                                        atom instanceof Atom.Quotient && !alone ? "(" + atom + ")" : atom.toString()))
                 .collect(Collectors.joining(" * "));
     }
 }

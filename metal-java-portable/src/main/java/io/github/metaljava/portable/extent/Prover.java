@@ -62,9 +62,12 @@ record Prover(Collection<Polynomial> facts) {
                 .findFirst()
                 .map(List::of)
                 .orElse(terms);
-        List<Polynomial> usable = Stream.concat(facts.stream(), goal.atoms().distinct().flatMap(this::definition)).toList();
+        List<Polynomial> usable = Stream.concat(
+                        facts.stream(), goal.atoms().distinct().flatMap(this::definition))
+                .toList();
         return targets.stream()
-                .flatMap(target -> usable.stream().flatMap(fact -> cancel(goal, target.getKey(), target.getValue(), fact)))
+                .flatMap(target ->
+                        usable.stream().flatMap(fact -> cancel(goal, target.getKey(), target.getValue(), fact)))
                 .toList();
     }
 
@@ -131,7 +134,8 @@ record Prover(Collection<Polynomial> facts) {
                 isGiven(dividend) && isGiven(divisor.plus(-1)) ? 0 : UNKNOWN;
             case Atom.Minimum(List<Polynomial> parts) ->
                 parts.stream()
-                        .mapToDouble(part -> Math.max(least(part), isGiven(part.plus(-1)) ? 1 : isGiven(part) ? 0 : UNKNOWN))
+                        .mapToDouble(
+                                part -> Math.max(least(part), isGiven(part.plus(-1)) ? 1 : isGiven(part) ? 0 : UNKNOWN))
                         .min()
                         .orElseThrow();
         };

@@ -29,7 +29,7 @@ final class AccessMarks {
     private final Function function;
     private final Map<String, Variable> globals;
     private final List<Access> accesses;
-        private final UnderlyingObjects roots;
+    private final UnderlyingObjects roots;
     private final Map<Value, Instruction> definitions;
     private final LocalOffsets offsets;
     private final Subscripts subscripts;
@@ -39,7 +39,7 @@ final class AccessMarks {
         this.function = function;
         this.globals = globals;
         this.accesses = accesses;
-                function.expandConstantExpressions();
+        function.expandConstantExpressions();
         this.roots = new UnderlyingObjects(function);
         this.definitions = function.definitions();
         this.offsets = new LocalOffsets(function, definitions, pointer -> localOf(pointer) != null);
@@ -117,7 +117,8 @@ final class AccessMarks {
             missed.keep(parts.get(i).instructions().removeFirst());
             missed.add(Instruction.of(Opcode.UNREACHABLE, Type.VOID, List.of()));
             Block before = parts.get(i - 1);
-            new Builder(function, before).branch(before.instructions().getLast().result(), parts.get(i), missed.block());
+            new Builder(function, before)
+                    .branch(before.instructions().getLast().result(), parts.get(i), missed.block());
             order.addAll(List.of(missed.block(), parts.get(i)));
         }
     }
@@ -138,7 +139,8 @@ final class AccessMarks {
                 .filter(operand -> operand.type() instanceof Type.Pointer)
                 .toList();
         int made = choices + (definition.opcode() == Opcode.ADDRSPACECAST ? 0 : sources.size());
-        return made <= 8 && sources.stream().allMatch(source -> isSurelyInside(source, offset, location, alignment, made));
+        return made <= 8
+                && sources.stream().allMatch(source -> isSurelyInside(source, offset, location, alignment, made));
     }
 
     /** Returns how many bytes of a variable may be accessed in this way, or 0 for anything else. */

@@ -35,8 +35,7 @@ public final class Flattener {
     private static final String TRIPLE = "spir64";
 
     private static final String DATA_LAYOUT = "target datalayout = \"e-i64:64-i128:128-v16:16-v32:32\"\n";
-    private static final List<String> OPTIMISE =
-            List.of("-cc1", "-triple", TRIPLE, "-x", "ir", "-emit-llvm");
+    private static final List<String> OPTIMISE = List.of("-cc1", "-triple", TRIPLE, "-x", "ir", "-emit-llvm");
 
     private final ArtifactCache cache;
     private final ToolRunner tools;
@@ -69,13 +68,17 @@ public final class Flattener {
     }
 
     /** Returns a kernel with its accesses marked, lightly optimised, in which the function constants are unknown. */
-    public Function flattenForAnalysis(MslLibrary library, KernelDeclaration kernel) throws CompileFailure, IOException {
+    public Function flattenForAnalysis(MslLibrary library, KernelDeclaration kernel)
+            throws CompileFailure, IOException {
         ModulePrinter printer = new ModulePrinter(TRIPLE);
         new Specialisation(library, kernel, null).printMarkedTo(printer, Checks.BOUNDS, Target.GENERIC);
-        return optimise(printer, Target.GENERIC, List.of("-O1")).function(EntryPoint.NAME).orElseThrow();
+        return optimise(printer, Target.GENERIC, List.of("-O1"))
+                .function(EntryPoint.NAME)
+                .orElseThrow();
     }
 
-    private IrModule optimise(ModulePrinter printer, Target target, List<String> level) throws CompileFailure, IOException {
+    private IrModule optimise(ModulePrinter printer, Target target, List<String> level)
+            throws CompileFailure, IOException {
         String input =
                 DATA_LAYOUT + printer.finish(name -> target.replaced().getOrDefault(name, Intrinsics.attributes(name)));
         List<String> options = new ArrayList<>(OPTIMISE);

@@ -31,12 +31,13 @@ final class Lockstep {
     private final Function function;
     private final Target target;
     private final UnderlyingObjects roots;
-    
+
     /** An access to a variable or a parameter since the lanes were last synchronised. */
     private record Pending(Value root, boolean writes, boolean conditional) {
         boolean conflictsWith(Pending other) {
             boolean overwrites = writes && conditional && !other.conditional;
-            return (writes != other.writes || overwrites) && (root.equals(other.root) || root.equals(ANY) || other.root.equals(ANY));
+            return (writes != other.writes || overwrites)
+                    && (root.equals(other.root) || root.equals(ANY) || other.root.equals(ANY));
         }
     }
 
@@ -44,7 +45,7 @@ final class Lockstep {
         this.target = target;
         this.function = function;
         this.roots = new UnderlyingObjects(function);
-            }
+    }
 
     void apply() {
         splitCopies();
@@ -84,10 +85,13 @@ final class Lockstep {
             for (Instruction each : block.drain()) {
                 List<MemoryLocation> ends = MemoryLocation.of(each);
                 if (ends.size() == 2
-                        && ends.stream().allMatch(end -> isShared(roots.of(end.pointer()).orElse(end.pointer())))
+                        && ends.stream()
+                                .allMatch(
+                                        end -> isShared(roots.of(end.pointer()).orElse(end.pointer())))
                         && each.argument(2).asInteger().orElse(Long.MAX_VALUE) <= MAX_COPY_BYTES) {
                     Value size = each.argument(2);
-                    Value held = variables.alloca(new Type.Array(size.asInteger().orElseThrow(), Type.I8), 16);
+                    Value held =
+                            variables.alloca(new Type.Array(size.asInteger().orElseThrow(), Type.I8), 16);
                     out.keep(copy(each, held, each.argument(1)));
                     out.keep(copy(each, each.argument(0), held));
                 } else {
@@ -140,7 +144,8 @@ final class Lockstep {
                 waits = pending.stream().anyMatch(read::conflictsWith);
             }
         }
-        boolean conflicts = waits || made.stream().anyMatch(each -> pending.stream().anyMatch(each::conflictsWith));
+        boolean conflicts =
+                waits || made.stream().anyMatch(each -> pending.stream().anyMatch(each::conflictsWith));
         if (conflicts || SyncPoints.waits(instruction)) {
             pending.clear();
         }

@@ -40,7 +40,8 @@ final class Specialisation {
     private final Map<String, byte[]> values = new HashMap<>();
 
     /** Takes null to leave the function constants unknown. */
-    Specialisation(MslLibrary library, KernelDeclaration kernel, @Nullable List<ConstantValue> given) throws CompileFailure {
+    Specialisation(MslLibrary library, KernelDeclaration kernel, @Nullable List<ConstantValue> given)
+            throws CompileFailure {
         this.library = library;
         this.kernel = kernel;
         this.closure = new KernelClosure(library, kernel);

@@ -37,7 +37,8 @@ public final class UndefinedMarks {
                 }
                 for (MemoryLocation location : MemoryLocation.of(each)) {
                     Instruction variable = definitions.get(location.pointer());
-                    String name = variable == null ? null : function.variableNames().get(variable.name());
+                    String name =
+                            variable == null ? null : function.variableNames().get(variable.name());
                     if (variable != null && name != null && variable.subject().size() <= MAX_VARIABLE_BYTES) {
                         String words = "the variable '" + name + "', which had not been set since it was declared";
                         accesses.add(new Access(Access.Kind.UNDEFINED, each.line(), words));
@@ -85,9 +86,10 @@ public final class UndefinedMarks {
                         each.line(),
                         "an integer division by zero, or of the least integer by -1,"));
                 Value undefined = Mark.undefined(out, accesses.size() - 1, each.type());
-                out.keep(Instruction.of(Opcode.SELECT, each.type(), List.of(choice.operand(0), undefined, out.add(each)))
-                        .named(each.name())
-                        .at(each.line()));
+                out.keep(
+                        Instruction.of(Opcode.SELECT, each.type(), List.of(choice.operand(0), undefined, out.add(each)))
+                                .named(each.name())
+                                .at(each.line()));
             }
         }
     }
@@ -102,7 +104,8 @@ public final class UndefinedMarks {
         function.instructions()
                 .filter(each -> each.opcode() == Opcode.SELECT && marks.contains(each.operand(1)))
                 .forEach(choice -> replacements.put(choice.result(), choice.operand(2)));
-        function.blocks().forEach(block -> block.instructions().removeIf(each -> replacements.containsKey(each.result())));
+        function.blocks()
+                .forEach(block -> block.instructions().removeIf(each -> replacements.containsKey(each.result())));
         function.substitute(replacements);
     }
 }

@@ -86,7 +86,7 @@ record GpuKernel(String ir, Signature signature, boolean usesTensorCores) {
                 shape,
                 (int) Math.min(Signature.MAX_THREADS, declaration.maxThreads().orElse(Signature.MAX_THREADS)),
                 threadgroupBytes(kernel),
-declaration.requiredSize());
+                declaration.requiredSize());
         return new GpuKernel(print(kernel, entry, signature), signature, usesTensorCores);
     }
 

@@ -13,7 +13,13 @@ import java.util.Optional;
  * @param maxThreads the largest threadgroup that the source allows
  * @param requiredSize the only one that it allows, if it says so
  */
-public record Signature(List<Binding> bindings, List<Slot> slots, Shape shape, int maxThreads, int threadgroupBytes, Optional<GroupSize> requiredSize) {
+public record Signature(
+        List<Binding> bindings,
+        List<Slot> slots,
+        Shape shape,
+        int maxThreads,
+        int threadgroupBytes,
+        Optional<GroupSize> requiredSize) {
     /** The name of the function in every module. */
     public static final String ENTRY = "metal_kernel";
 

@@ -101,9 +101,11 @@ final class IndexWraps {
         return switch (each.opcode()) {
             case PHI -> phi(out, each);
             case SELECT -> out.select(each.operand(0), wide(out, each.operand(1)), wide(out, each.operand(2)));
-            case ADD, SUB, MUL, SHL -> out.binary(each.opcode(), wide(out, each.operand(0)), wide(out, each.operand(1)));
+            case ADD, SUB, MUL, SHL ->
+                out.binary(each.opcode(), wide(out, each.operand(0)), wide(out, each.operand(1)));
             // An index that was not computed has not wrapped.
-            default -> exact.getOrDefault(each.operand(0), each.opcode() == Opcode.TRUNC ? each.operand(0) : each.result());
+            default ->
+                exact.getOrDefault(each.operand(0), each.opcode() == Opcode.TRUNC ? each.operand(0) : each.result());
         };
     }
 
@@ -114,7 +116,8 @@ final class IndexWraps {
             for (int i = 0; i < phi.labels().size(); i++) {
                 Value operand = phi.operand(i);
                 String from = phi.labels().get(i);
-                function.block(from).beforeEnd(function, end -> incoming.computeIfAbsent(from, _ -> wide(end, operand)));
+                function.block(from)
+                        .beforeEnd(function, end -> incoming.computeIfAbsent(from, _ -> wide(end, operand)));
             }
             List<Instruction> rest = out.block().drain();
             out.phi(result, phi.labels().stream().map(incoming::get).toList(), phi.labels());

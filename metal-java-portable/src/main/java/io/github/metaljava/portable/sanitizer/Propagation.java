@@ -70,9 +70,8 @@ record Propagation(Builder out, Instruction instruction, List<Shadow> shadows) {
         }
         // With the sign bit flipped, signed numbers are in unsigned order.
         Type type = undefined.type();
-        Value sign = predicate.startsWith("s")
-                ? not(out.binary(Opcode.LSHR, Value.of(type, -1), Value.of(type, 1)))
-                : none;
+        Value sign =
+                predicate.startsWith("s") ? not(out.binary(Opcode.LSHR, Value.of(type, -1), Value.of(type, 1))) : none;
         Value left = out.binary(Opcode.XOR, number(0), sign);
         Value right = out.binary(Opcode.XOR, number(1), sign);
         String unsigned = "u" + predicate.substring(1);

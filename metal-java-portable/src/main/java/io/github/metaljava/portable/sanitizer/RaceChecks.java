@@ -53,12 +53,15 @@ final class RaceChecks {
                         : sites.isLeftToSelection(instruction) ? List.of() : List.of(instruction);
                 for (Instruction each : accesses) {
                     Value matters = instruction.opcode() == Opcode.SELECT
-                            ? out.compare("eq", instruction.operand(0), Value.of(instruction.operand(1).equals(each.result())))
+                            ? out.compare(
+                                    "eq",
+                                    instruction.operand(0),
+                                    Value.of(instruction.operand(1).equals(each.result())))
                             : Value.of(true);
                     for (Touch touch : kernel.touches(each)) {
                         if (sites.of(touch).isPresent()) {
                             out = watchIf(out, out.and(matters, isShared(out, touch)), each, touch);
-}
+                        }
                     }
                 }
                 out.keep(instruction);
@@ -73,7 +76,8 @@ final class RaceChecks {
     /** Writes the test that other threads can reach some memory, and that the dispatch can change it. */
     private Value isShared(Builder out, Touch touch) {
         return kernel.byRegion(out, touch.pointee(), region -> switch (region) {
-            case Region.Bound(Parameter.Resource resource) when !region.isShared() && region.isReadOnly() ->
+            case Region.Bound(Parameter.Resource resource)
+            when !region.isShared() && region.isReadOnly() ->
                 contended.computeIfAbsent(
                         region,
                         _ -> kernel.uniform()
@@ -106,7 +110,8 @@ final class RaceChecks {
         Value raced = kernel.callRuntime(
                 out, "watch", touch.address(), touch.size(), newBytes(out, instruction, touch), Value.i64(site));
         Pointee place = touch.pointee();
-        kernel.require(out, out.compare("eq", raced, Value.i32(0)), access, place.region(), place.offset(), Value.i64(0));
+        kernel.require(
+                out, out.compare("eq", raced, Value.i32(0)), access, place.region(), place.offset(), Value.i64(0));
     }
 
     /** Returns the address of what a plain write is about to store. */
@@ -118,7 +123,8 @@ final class RaceChecks {
             return instruction.argument(1);
         }
         Value value = instruction.opcode() == Opcode.STORE ? instruction.operand(0) : instruction.argument(1);
-        Value variable = storedValues.computeIfAbsent(value.type(), type -> kernel.uniform().alloca(type, 16));
+        Value variable = storedValues.computeIfAbsent(
+                value.type(), type -> kernel.uniform().alloca(type, 16));
         out.store(value, variable);
         return variable;
     }

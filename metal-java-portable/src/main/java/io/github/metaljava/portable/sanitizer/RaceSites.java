@@ -54,7 +54,7 @@ final class RaceSites {
         ACQUIRED;
 
         int bit() {
-            return 1 << ordinal();
+            return 1 << List.of(values()).indexOf(this);
         }
     }
 
@@ -63,9 +63,12 @@ final class RaceSites {
         this.flow = kernel.flow();
         this.dataFlow = new DataFlow(kernel, flow);
         this.definitions = kernel.function().definitions();
-        kernel.function().instructions().forEach(each -> each.operands().stream()
-                .filter(Value.Local.class::isInstance)
-                .forEach(operand -> users.computeIfAbsent(operand, _ -> new ArrayList<>()).add(each)));
+        kernel.function()
+                .instructions()
+                .forEach(each -> each.operands().stream()
+                        .filter(Value.Local.class::isInstance)
+                        .forEach(operand -> users.computeIfAbsent(operand, _ -> new ArrayList<>())
+                                .add(each)));
         flow.reversePostOrder().forEach(block -> block.instructions().forEach(this::describe));
         dropQuietReads();
         flow.reversePostOrder().forEach(this::findSelections);
@@ -97,7 +100,8 @@ final class RaceSites {
                             }
                             kernel.touches(instruction).stream()
                                     .filter(touch -> of(touch).isPresent())
-                                    .forEach(touch -> before.set(numbers.computeIfAbsent(touch.address(), _ -> numbers.size())));
+                                    .forEach(touch ->
+                                            before.set(numbers.computeIfAbsent(touch.address(), _ -> numbers.size())));
                         },
                         BitSet::cardinality)
                 .forEach((touch, rank) -> ranks.put(touch.address(), rank));
@@ -125,7 +129,9 @@ final class RaceSites {
         for (Instruction each : block.instructions()) {
             if (SyncPoints.waits(each)) {
                 loads.clear();
-            } else if (each.opcode() == Opcode.LOAD && each.ordering().isEmpty() && onlyUser(each).isPresent()) {
+            } else if (each.opcode() == Opcode.LOAD
+                    && each.ordering().isEmpty()
+                    && onlyUser(each).isPresent()) {
                 loads.put(each.result(), each);
             } else if (each.opcode() == Opcode.SELECT && each.operand(0).type().equals(Type.I1)) {
                 selected.put(
@@ -141,18 +147,24 @@ final class RaceSites {
     private void dropTestsOfFlags() {
         for (Block block : flow.reversePostOrder()) {
             List<Instruction> effects = block.instructions().stream()
-                    .filter(each -> !each.isPure() && LoweredKernel.checkedCondition(each).isEmpty())
+                    .filter(each -> !each.isPure()
+                            && LoweredKernel.checkedCondition(each).isEmpty())
                     .toList();
-            if (effects.size() != 2 || !storesLiteral(effects.getFirst()) || flow.predecessors(block).size() != 1) {
+            if (effects.size() != 2
+                    || !storesLiteral(effects.getFirst())
+                    || flow.predecessors(block).size() != 1) {
                 continue;
             }
-            Instruction branch = flow.predecessors(block).getFirst().instructions().getLast();
+            Instruction branch =
+                    flow.predecessors(block).getFirst().instructions().getLast();
             Optional<Instruction> test = branch.operands().stream()
                     .flatMap(condition -> Optional.ofNullable(definitions.get(condition)).stream())
-                    .filter(each -> each.opcode().form() == Opcode.Form.COMPARISON && onlyUser(each).isPresent())
+                    .filter(each -> each.opcode().form() == Opcode.Form.COMPARISON
+                            && onlyUser(each).isPresent())
                     .findFirst();
             test.filter(_ -> branch.labels().containsAll(block.successors()))
-                    .ifPresent(each -> dropSoleRead(each.operand(0), kernel.touches(effects.getFirst()).getFirst()));
+                    .ifPresent(each -> dropSoleRead(
+                            each.operand(0), kernel.touches(effects.getFirst()).getFirst()));
         }
     }
 
@@ -167,11 +179,19 @@ final class RaceSites {
             if (kernel.mayBe(touch.pointee(), region -> !region.isPrivate() && !(region instanceof Region.Table))) {
                 traits.put(touch.address(), EnumSet.noneOf(Trait.class));
             }
-            boolean plainStore = instruction.opcode() == Opcode.STORE && !touch.kind().isAtomic();
+            boolean plainStore =
+                    instruction.opcode() == Opcode.STORE && !touch.kind().isAtomic();
             add(touch, Trait.WRITES, touch.kind().writes());
             add(touch, Trait.ATOMIC, touch.kind().isAtomic());
             add(touch, Trait.FILLS, instruction.callee().startsWith("llvm.memset"));
-            add(touch, Trait.UPDATES, plainStore && derivesFrom(instruction.operand(0), value -> readOf(value, touch).isPresent(), STEPS));
+            add(
+                    touch,
+                    Trait.UPDATES,
+                    plainStore
+                            && derivesFrom(
+                                    instruction.operand(0),
+                                    value -> readOf(value, touch).isPresent(),
+                                    STEPS));
             add(
                     touch,
                     Trait.COUNTER,
@@ -211,7 +231,9 @@ final class RaceSites {
     /** In {@code flags |= 1}, all threads write the same, whatever they have read. */
     private void dropReadOfFlag(Instruction store, Touch write) {
         Instruction union = definitions.get(store.operand(0));
-        if (union != null && union.opcode() == Opcode.OR && union.operand(1).asInteger().isPresent()) {
+        if (union != null
+                && union.opcode() == Opcode.OR
+                && union.operand(1).asInteger().isPresent()) {
             dropSoleRead(union.operand(0), write);
         }
     }
@@ -227,7 +249,7 @@ final class RaceSites {
 
     /** Most reads of threadgroup memory lie between two barriers with no write to the same variable. */
     private void dropQuietReads() {
-        Map<Instruction, Integer> barriers = new IdentityHashMap<>();
+        IdentityHashMap<Instruction, Integer> barriers = new IdentityHashMap<>();
         Instruction first = flow.reversePostOrder().getFirst().instructions().getFirst();
         Map<Touch, BitSet> latestBarriers = dataFlow.solve(false, (instruction, latest) -> {
             if (isBarrier(instruction)) {
@@ -266,24 +288,29 @@ final class RaceSites {
             atomicWrites(instruction)
                     .filter(_ -> instruction.opcode() != Opcode.STORE)
                     .forEach(touch -> touch.pointee().candidates().stream()
-                            .forEach(region -> updated.set(2 * region, 2 * region + (has(touch, Trait.COUNTER) ? 2 : 1))));
+                            .forEach(region ->
+                                    updated.set(2 * region, 2 * region + (has(touch, Trait.COUNTER) ? 2 : 1))));
         });
         Map<Touch, BitSet> reads = atomicReadsBefore();
-        kernel.function().instructions().forEach(each -> kernel.touches(each).forEach(touch -> {
-            BitSet follows = updates.getOrDefault(touch, new BitSet());
-            BitSet regions = touch.pointee().candidates();
-            add(
-                    touch,
-                    Trait.COUNTER,
-                    touch.kind() == Access.Kind.ATOMIC_READ
-                            && regions.stream().allMatch(region -> kernel.region(region).isShared() && !follows.get(2 * region)));
-            if (storesLiteral(each)
-&& each.operand(0).asInteger().stream().anyMatch(value -> value <= 0 || value > 255)
-                    && regions.stream().allMatch(region -> follows.get(2 * region + 1))
-                    && reads.getOrDefault(touch, new BitSet()).isEmpty()) {
-                of(touch).ifPresent(known -> known.remove(Trait.ATOMIC));
-            }
-        }));
+        kernel.function()
+                .instructions()
+                .forEach(each -> kernel.touches(each).forEach(touch -> {
+                    BitSet follows = updates.getOrDefault(touch, new BitSet());
+                    BitSet regions = touch.pointee().candidates();
+                    add(
+                            touch,
+                            Trait.COUNTER,
+                            touch.kind() == Access.Kind.ATOMIC_READ
+                                    && regions.stream()
+                                            .allMatch(region ->
+                                                    kernel.region(region).isShared() && !follows.get(2 * region)));
+                    if (storesLiteral(each)
+                            && each.operand(0).asInteger().stream().anyMatch(value -> value <= 0 || value > 255)
+                            && regions.stream().allMatch(region -> follows.get(2 * region + 1))
+                            && reads.getOrDefault(touch, new BitSet()).isEmpty()) {
+                        of(touch).ifPresent(known -> known.remove(Trait.ATOMIC));
+                    }
+                }));
     }
 
     private boolean has(Touch touch, Trait trait) {
@@ -299,15 +326,16 @@ final class RaceSites {
                         follows.set(release);
                     }
                     atomicWrites(instruction).forEach(touch -> {
-                        boolean unlocks = touch.kind() == Access.Kind.ATOMIC_WRITE && kernel.mayBe(touch.pointee(), Region::isShared);
+                        boolean unlocks = touch.kind() == Access.Kind.ATOMIC_WRITE
+                                && kernel.mayBe(touch.pointee(), Region::isShared);
                         follows.set(write, unlocks ? release + 1 : write + 1);
                     });
                 })
                 .forEach((touch, follows) -> add(touch, Trait.RELEASED, follows.get(release)));
         // A total must wait for a barrier, whatever the thread has learnt from its own update.
         atomicReadsBefore()
-                .forEach((touch, precedes) ->
-                        add(touch, Trait.ACQUIRED, precedes.get(0) && !touch.kind().isAtomic()));
+                .forEach((touch, precedes) -> add(
+                        touch, Trait.ACQUIRED, precedes.get(0) && !touch.kind().isAtomic()));
     }
 
     private Map<Touch, BitSet> atomicReadsBefore() {

@@ -48,7 +48,9 @@ record Shadow(Value bits, Value origin) {
         if (isDefined()) {
             return Value.zero(type);
         }
-        return bits.type() instanceof Type.Vector own && type instanceof Type.Vector other && own.length() == other.length()
+        return bits.type() instanceof Type.Vector own
+                        && type instanceof Type.Vector other
+                        && own.length() == other.length()
                 ? out.cast(Opcode.SEXT, out.compare("ne", bits, Value.zero(own)), type)
                 : out.select(any(out), Value.of(type, -1), Value.zero(type));
     }

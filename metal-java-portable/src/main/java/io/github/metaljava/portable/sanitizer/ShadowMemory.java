@@ -69,7 +69,9 @@ final class ShadowMemory {
         Region region = kernel.region(candidates.nextSetBit(0));
         String words = (candidates.cardinality() == 1 ? region.description() : "a variable")
                 + ", where no defined value had been written."
-                + (region.isShared() ? " Threadgroup memory is not zeroed: write it first, then wait at a barrier." : "")
+                + (region.isShared()
+                        ? " Threadgroup memory is not zeroed: write it first, then wait at a barrier."
+                        : "")
                 + " It was read";
         return Value.i32(kernel.number(new Access(Access.Kind.UNDEFINED, line, words)));
     }
@@ -88,6 +90,12 @@ final class ShadowMemory {
         Value copied = out.select(hasShadow(out, source), size, NONE);
         Value to = address(out, target);
         out.call(Type.VOID, "llvm.memmove.p0.p0.i64", to, address(out, source), copied, Value.of(false));
-        out.call(Type.VOID, "llvm.memset.p0.i64", to, Value.of(Type.I8, 0), out.binary(Opcode.SUB, size, copied), Value.of(false));
+        out.call(
+                Type.VOID,
+                "llvm.memset.p0.i64",
+                to,
+                Value.of(Type.I8, 0),
+                out.binary(Opcode.SUB, size, copied),
+                Value.of(false));
     }
 }

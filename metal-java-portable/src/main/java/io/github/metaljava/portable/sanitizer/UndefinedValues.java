@@ -79,7 +79,10 @@ final class UndefinedValues {
                     if ((inherits || arises) && Shadow.covers(each.type())) {
                         doubtful.add(each.result());
                     }
-                    if (inherits && !each.labels().isEmpty() && each.opcode() != Opcode.PHI && joins.containsKey(block)) {
+                    if (inherits
+                            && !each.labels().isEmpty()
+                            && each.opcode() != Opcode.PHI
+                            && joins.containsKey(block)) {
                         choices.computeIfAbsent(joins.get(block), _ -> newChoice());
                     }
                 }
@@ -187,7 +190,8 @@ final class UndefinedValues {
 
     private void access(Builder out, Instruction access, List<Touch> touches) {
         Touch target = touches.getLast();
-        if (access.opcode() == Opcode.LOAD && !kernel.mayBe(target.pointee(), each -> !(each instanceof Region.Table))) {
+        if (access.opcode() == Opcode.LOAD
+                && !kernel.mayBe(target.pointee(), each -> !(each instanceof Region.Table))) {
             // Looking a value up in a constant table is only a way to compute with it.
             Shadow index = of(target.address());
             shadows.put(access.result(), new Shadow(index.spread(out, Shadow.typeOf(access.type())), index.origin()));

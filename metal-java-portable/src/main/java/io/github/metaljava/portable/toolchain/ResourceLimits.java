@@ -58,7 +58,7 @@ public record ResourceLimits(Duration processorTime, long memoryBytes, long outp
         if (written > outputBytes) {
             return Optional.of((outputBytes >> 20) + " MiB as text");
         }
-                long room = Runtime.getRuntime().maxMemory() / heapPerByte;
+        long room = Runtime.getRuntime().maxMemory() / heapPerByte;
         if (written > room) {
             return Optional.of((room >> 10) + " KiB as text, which is all that Java's heap (-Xmx) has room for");
         }

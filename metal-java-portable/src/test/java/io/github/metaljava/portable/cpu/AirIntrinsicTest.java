@@ -69,7 +69,11 @@ class AirIntrinsicTest extends Rig {
         String module = Air.module("", body.toString(), Air.ints("out", 0), Air.ints("cells", 1), Air.ID);
         BackendBuffer out = words(2L * LANES * rows.size());
 
-        run(pipeline(own(device.load(Air.library(module), Checks.BOUNDS)), "k"), threads(LANES, LANES), out, words(2 * LANES));
+        run(
+                pipeline(own(device.load(Air.library(module), Checks.BOUNDS)), "k"),
+                threads(LANES, LANES),
+                out,
+                words(2 * LANES));
 
         List<String> wrong = new ArrayList<>();
         for (int i = 0; i < rows.size(); i++) {

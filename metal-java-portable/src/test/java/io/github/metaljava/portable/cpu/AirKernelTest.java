@@ -126,8 +126,9 @@ class AirKernelTest extends TextureRig {
 
     @Test
     void functionConstantsMayBeDerivedOptionalAndSwitchParametersOff() throws Exception {
-        BackendLibrary library = own(device.load(Air.library(
-                Air.module("""
+        BackendLibrary library = own(device.load(
+                Air.library(Air.module(
+                        """
                 @pair.MTL_FC_INIT_3_Dv2_i = internal addrspace(2) externally_initialized constant <2 x i32> undef
                 @on.MTL_FC_INIT_9_b = internal addrspace(2) externally_initialized constant i8 undef
                 @largest = internal addrspace(2) global i32 undef
@@ -157,7 +158,8 @@ class AirKernelTest extends TextureRig {
                 %on = load i8, ptr addrspace(2) @predicate
                 %wide = zext i8 %on to i32
                 %sum = add i32 %largest, %wide
-                store i32 %sum, ptr addrspace(1) %out""", Air.ints("out", 0), Air.ints("extra", 1).enabledBy("@predicate"))), Checks.STANDARD));
+                store i32 %sum, ptr addrspace(1) %out""", Air.ints("out", 0), Air.ints("extra", 1).enabledBy("@predicate"))),
+                Checks.STANDARD));
         FunctionConstant pair = new FunctionConstant("pair", 3, new ReflectedType.Numeric(Scalar.INT, 1, 2), true);
         FunctionConstant on = new FunctionConstant("on", 9, new ReflectedType.Numeric(Scalar.BOOL, 1, 1), false);
         ConstantValue given = new ConstantValue(pair, MemorySegment.ofArray(new int[] {-5, 40}));

@@ -99,16 +99,8 @@ class PlantedBugTest extends Rig {
                 new Bug("two_writers", 32, "variable 'chosen'. It was written", i -> in(i / 64 * 64)),
                 new Bug("simd_barrier_too_weak", 32, "race on byte offset 128 (index 32)", i -> in(i ^ 16)),
                 new Bug("plain_among_atomics", 32, "variable 'count'. It was written atomically", _ -> 64),
-                new Bug(
-                        "left_by_another_group",
-                        68,
-                        "stored an undefined value",
-i -> in(i / 64 * 64 + i % 64 / 2)),
-                new Bug(
-                        "bins_not_cleared",
-                        3,
-                        "stored an undefined value",
-_ -> 16));
+                new Bug("left_by_another_group", 68, "stored an undefined value", i -> in(i / 64 * 64 + i % 64 / 2)),
+                new Bug("bins_not_cleared", 3, "stored an undefined value", _ -> 16));
     }
 
     @AfterEach

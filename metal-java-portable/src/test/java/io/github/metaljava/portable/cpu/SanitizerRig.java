@@ -40,7 +40,8 @@ abstract class SanitizerRig extends Rig {
 
     BackendPipeline kernel(String body, Checks level) throws Exception {
         String source = PREAMBLE + HEAD + body + "\n}";
-        return pipeline(own(device.compile(new CompileRequest(source, new MslVersion(3, 2), FloatMath.FAST, level))), "k");
+        return pipeline(
+                own(device.compile(new CompileRequest(source, new MslVersion(3, 2), FloatMath.FAST, level))), "k");
     }
 
     static Call launch(long threads) {
@@ -58,7 +59,10 @@ abstract class SanitizerRig extends Rig {
         for (int round = 0; round < 5; round++) {
             BackendBuffer out = words(4 * N);
             run(kernel, launch(threads), out, input(N));
-            assertArrayEquals(IntStream.range(0, count).map(results).toArray(), Arrays.copyOf(ints(out), count), "round " + round);
+            assertArrayEquals(
+                    IntStream.range(0, count).map(results).toArray(),
+                    Arrays.copyOf(ints(out), count),
+                    "round " + round);
         }
     }
 }

@@ -96,18 +96,28 @@ class SanitizerTest extends SanitizerRig {
 
     @Test
     void aTileMayBeCopiedOutToAnyElement() throws Exception {
-        expect(4, "scratch[t] = in[i]; BARRIER; if (t == 0) *(device int4*)(out + 1) = *(threadgroup int4*)scratch;", 5, i -> i == 0 ? 0 : in(i - 1));
+        expect(
+                4,
+                "scratch[t] = in[i]; BARRIER; if (t == 0) *(device int4*)(out + 1) = *(threadgroup int4*)scratch;",
+                5,
+                i -> i == 0 ? 0 : in(i - 1));
     }
 
     @Test
     void aPackedVectorNeedsOnlyTheAlignmentOfItsComponents() throws Exception {
-        expect(1, "*(device packed_int3*)(out + 1) = *(const device packed_int3*)(in + 1);", 4, i -> i == 0 ? 0 : in(i));
+        expect(
+                1,
+                "*(device packed_int3*)(out + 1) = *(const device packed_int3*)(in + 1);",
+                4,
+                i -> i == 0 ? 0 : in(i));
     }
 
     @ParameterizedTest
     @CsvSource({"16, 1024", "2097152, 32"})
     void largeVariablesMakeForSmallerGroups(int elements, int most) throws Exception {
-        BackendPipeline kernel = kernel("int a[%d]; a[in[i] %% 16] = i; BARRIER; out[i] = a[in[i] %% 16];".formatted(elements + 64), Checks.STANDARD);
+        BackendPipeline kernel = kernel(
+                "int a[%d]; a[in[i] %% 16] = i; BARRIER; out[i] = a[in[i] %% 16];".formatted(elements + 64),
+                Checks.STANDARD);
         assertEquals(most, kernel.maxThreadsPerGroup());
         BackendBuffer out = words(4);
         run(kernel, threads(4, 4), out, input(4));
@@ -116,7 +126,8 @@ class SanitizerTest extends SanitizerRig {
 
     /** The buffer's pages cost nothing until they are used. */
     private Outcome inLargeBuffer(String body) throws Exception {
-        BackendPipeline kernel = kernel("device char* bytes = (device char*)out; uint step = in[0];" + body, Checks.THOROUGH);
+        BackendPipeline kernel =
+                kernel("device char* bytes = (device char*)out; uint step = in[0];" + body, Checks.THOROUGH);
         return submit(kernel, launch(5), words((1L << 30) + 64), intsOf(1 << 30));
     }
 
@@ -129,7 +140,8 @@ class SanitizerTest extends SanitizerRig {
                 "if (i == 0) for (uint k = 0, at = 0; k < 1 + step / (1 << 28); k++, at += step) bytes[at] = 1;"
             })
     void anIndexThatWrapsInALargeBufferIsReported(String body) throws Exception {
-        String report = assertInstanceOf(Outcome.Failed.class, inLargeBuffer(body)).reason();
+        String report =
+                assertInstanceOf(Outcome.Failed.class, inLargeBuffer(body)).reason();
         assertMentions(report, "wrapped around at 32 bits", "and not byte offset 4294967");
     }
 

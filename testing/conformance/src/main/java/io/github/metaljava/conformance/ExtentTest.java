@@ -190,7 +190,10 @@ final class ExtentTest {
         assertRefused("extent-invalid", () -> sum.withExtent("matrix", "columns 1"), "an operator");
         assertRefused("extent-invalid", () -> sum.withExtent("matrix", "[threads.w]"), "[threads.x]");
         assertRefused("extent-invalid", () -> sum.withExtent("matrix", "(".repeat(100_000)), "brackets");
-        assertRefused("extent-invalid", () -> sum.withExtent("matrix", "8 / columns").run(Grid.threads(1), ints(device, 8), ints(device, 1), 0), "divides by zero");
+        assertRefused(
+                "extent-invalid",
+                () -> sum.withExtent("matrix", "8 / columns").run(Grid.threads(1), ints(device, 8), ints(device, 1), 0),
+                "divides by zero");
         assertRefused(
                 "extent-invalid",
                 () -> sum.withExtent("matrix", "columns")

@@ -197,8 +197,8 @@ class TagsTest {
                 "MatrixView.transposed()",
                 "SamplerDescriptor.nearest()",
                 "SamplerDescriptor.linear()",
-// It only stores the check, which runs at the compile.
-"KernelSource.addResource(java.lang.String,java.lang.String)");
+                // It only stores the check, which runs at the compile.
+                "KernelSource.addResource(java.lang.String,java.lang.String)");
         assertEquals(
                 neverRefused,
                 METHODS.stream()

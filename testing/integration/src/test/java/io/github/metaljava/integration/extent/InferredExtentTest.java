@@ -113,9 +113,7 @@ class InferredExtentTest {
     void onlyTheAccessedPartOfTheLastElementCounts() throws Exception {
         Inferred found = infer("""
                         struct Body { float mass, charge, spin; };
-                        kernel void k(device Body* p, uint i [[thread_position_in_grid]]) { p[i].charge = 0; }""")
-                .found()
-                .getFirst();
+                        kernel void k(device Body* p, uint i [[thread_position_in_grid]]) { p[i].charge = 0; }""").found().getFirst();
         assertEquals("[threads.x]", found.expression());
         assertEquals(8, found.lastBytes());
     }
@@ -126,12 +124,12 @@ class InferredExtentTest {
         int overruns = 0;
         int refused = 0;
         try (Device device = Metal.open("cpu")) {
-                        for (int seed = Integer.getInteger("extents.seed", 0), end = seed + KERNELS; seed < end; seed++) {
+            for (int seed = Integer.getInteger("extents.seed", 0), end = seed + KERNELS; seed < end; seed++) {
                 RandomAccesses kernel = new RandomAccesses(seed);
                 List<Inferred> found = infer(kernel.source()).found();
                 CompileOptions options = CompileOptions.defaults().withChecks(KernelChecks.BOUNDS);
-                PipelineHandle plain = (PipelineHandle)
-                        Bridge.ROOT.unwrap(device.compile(kernel.source(), options).pipeline("k"));
+                PipelineHandle plain = (PipelineHandle) Bridge.ROOT.unwrap(
+                        device.compile(kernel.source(), options).pipeline("k"));
                 PipelineHandle guarded = plain.withExtents(found.stream()
                         .map(each -> new ExtentRule(plain.kernel, "p", each.expression(), each.lastBytes(), "here"))
                         .toList());
@@ -147,10 +145,9 @@ class InferredExtentTest {
                         try (DeviceBuffer out = device.newFloats(1);
                                 DeviceBuffer memory = device.newFloats(length)) {
                             Object p = kernel.shared ? ThreadgroupMemory.bytes(16L * length) : memory;
-                            BatchRecorder.run(
-                                    pipeline,
-                                    (GridSpec) Bridge.ROOT.unwrap(grid),
-                                    new Object[] {out, data, sizes[0], shape, p});
+                            BatchRecorder.run(pipeline, (GridSpec) Bridge.ROOT.unwrap(grid), new Object[] {
+                                out, data, sizes[0], shape, p
+                            });
                         }
                     };
                     int needed = least(length -> launch.failure(plain, length) == null, LONGEST / unit);
@@ -177,7 +174,8 @@ class InferredExtentTest {
                 run(pipeline, length);
                 return null;
             } catch (DeviceFaultException | ValidationException e) {
-                assertTrue(e.getMessage().matches("(?s).*(out of bounds|buffer-shorter-than-extent).*"), e.getMessage());
+                assertTrue(
+                        e.getMessage().matches("(?s).*(out of bounds|buffer-shorter-than-extent).*"), e.getMessage());
                 return e;
             }
         }

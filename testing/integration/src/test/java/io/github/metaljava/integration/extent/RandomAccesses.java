@@ -34,9 +34,10 @@ final class RandomAccesses {
         }
         for (char axis : "xyz".substring(0, usesLanes ? 0 : axes).toCharArray()) {
             String side = axes == 1 ? "" : "." + axis;
-            variables.addAll(shared ? List.of("t" + side) : usesGroups ? List.of("g" + side, "t" + side) : List.of("i" + side));
+            variables.addAll(
+                    shared ? List.of("t" + side) : usesGroups ? List.of("g" + side, "t" + side) : List.of("i" + side));
         }
-                for (int steps = random.nextInt(4); steps > 0; steps--) {
+        for (int steps = random.nextInt(4); steps > 0; steps--) {
             switch (random.nextInt(5)) {
                 case 0 -> line("if (!(%s) || !(%s)) return;".formatted(condition(), condition()));
                 case 1 -> line("if (!(%s)) return;".formatted(condition()));
@@ -87,18 +88,21 @@ final class RandomAccesses {
         variables.add(counter);
         String side = axes == 1 ? "" : ".x";
         return "for (%s) {"
-                .formatted(switch (random.nextInt(12)) {
-                    case 0 -> "uint # = 0; # < 4; #++";
-                    case 1 -> "uint # = 0; # < %s; # += 2".formatted(size);
-                    case 2 -> "int # = 0; # < shape.count; #++";
-                    case 3 -> "int # = shape.count - 1; # >= 0; #--";
-                    case 4 -> "uint # = 1; # <= %s; #++".formatted(size);
-                    case 5 -> "uint # = 0; # < %s; #++".formatted(outer);
-                    case 6 -> "uint # = %s%s; # < %s; # += %s%2$s".formatted(usesGroups ? "t" : "i", side, size, usesGroups ? "size" : "threads");
-                    case 8 -> "int # = 0; # < long(n) + shape.rows; # += 3";
-                    case 7 -> fromData("uint # = 0; # < data[0]; #++");
-                    default -> "uint # = 0; # < %s; #++".formatted(size);
-                })
+                .formatted(
+                        switch (random.nextInt(12)) {
+                            case 0 -> "uint # = 0; # < 4; #++";
+                            case 1 -> "uint # = 0; # < %s; # += 2".formatted(size);
+                            case 2 -> "int # = 0; # < shape.count; #++";
+                            case 3 -> "int # = shape.count - 1; # >= 0; #--";
+                            case 4 -> "uint # = 1; # <= %s; #++".formatted(size);
+                            case 5 -> "uint # = 0; # < %s; #++".formatted(outer);
+                            case 6 ->
+                                "uint # = %s%s; # < %s; # += %s%2$s"
+                                        .formatted(usesGroups ? "t" : "i", side, size, usesGroups ? "size" : "threads");
+                            case 8 -> "int # = 0; # < long(n) + shape.rows; # += 3";
+                            case 7 -> fromData("uint # = 0; # < data[0]; #++");
+                            default -> "uint # = 0; # < %s; #++".formatted(size);
+                        })
                 .replace("#", counter);
     }
 
@@ -142,7 +146,8 @@ final class RandomAccesses {
                   float sum = out[0];
                 %s  out[0] = sum;
                 }
-                """.formatted(shared ? "threadgroup" : "device", body).replace("uintN", axes == 1 ? "uint" : "uint" + axes);
+                """.formatted(shared ? "threadgroup" : "device", body)
+                .replace("uintN", axes == 1 ? "uint" : "uint" + axes);
     }
 
     Grid grid(Random launch) {

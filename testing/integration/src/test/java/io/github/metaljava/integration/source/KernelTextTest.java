@@ -53,7 +53,8 @@ class KernelTextTest {
             try (Device device = Metal.open("cpu")) {
                 accesses += compareAccesses(device, source, facts);
                 CompileRequest request = new CompileRequest(source, LANGUAGE, CompileRequest.FloatMath.SAFE);
-                parameters += compareParameters(compiler.compile(request).unitOf("k").kernel("k"), facts);
+                parameters +=
+                        compareParameters(compiler.compile(request).unitOf("k").kernel("k"), facts);
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError("With the seed " + seed + ":\n" + source, e);
             }
@@ -87,7 +88,8 @@ class KernelTextTest {
 
     /** Each refusal must become a fault of the checker once the kernel is hidden from the scanner. */
     private static int compareAccesses(Device device, String source, KernelFacts facts) {
-        ComputePipeline plain = device.compile("#if 1\n" + source + "#endif", RACY).pipeline("k");
+        ComputePipeline plain =
+                device.compile("#if 1\n" + source + "#endif", RACY).pipeline("k");
         ComputePipeline hidden =
                 device.compile("#ifdef __cplusplus\n" + source + "#endif", RACY).pipeline("k");
         Grid grid = facts.positions().getFirst().axes() == 1 ? Grid.threads(4) : Grid.threads(1, 4);
