@@ -564,6 +564,10 @@
                       <exclude>io.github.metaljava.internal</exclude>
                       <!-- Breaks with an upgrade step in CHANGELOG.md. They go when the baseline moves. -->
                       <exclude>io.github.metaljava.Region#of(int,int)</exclude>
+                      <!-- japicmp misjudges an annotation's new elements with defaults, and a method that was not public. -->
+                      <exclude>io.github.metaljava.Extent#inferredFrom()</exclude>
+                      <exclude>io.github.metaljava.Extent#lastBytes()</exclude>
+                      <exclude>io.github.metaljava.Library#functionConstants(java.lang.String)</exclude>
                     </excludes>
                     <!-- The baseline's classes may name internal ones that have since gone. -->
                     <ignoreMissingClassesByRegularExpressions>
