@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.metaljava.Metal;
 import io.github.metaljava.apple.AppleBackend;
-import io.github.metaljava.internal.source.Header;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
