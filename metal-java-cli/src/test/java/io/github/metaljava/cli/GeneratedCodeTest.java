@@ -142,7 +142,7 @@ class GeneratedCodeTest {
         project.write("generated/example/AutoCloseable.java", "package example; /** Ours. */ enum AutoCloseable {}");
         project.run("""
                 NamesKernels kernels = NamesKernels.load(device);
-                DeviceBuffer.OfInt out = device.newInts(9);
+                DeviceBuffer.OfInt out = device.newInts(11);
                 kernels.close_(ONE, out.slice(0, 1));
                 kernels.load_(ONE, out.slice(1, 1));
                 kernels.wait_(ONE, out.slice(2, 1));
@@ -152,7 +152,9 @@ class GeneratedCodeTest {
                 kernels.fooBar(ONE, out.slice(6, 1));
                 kernels.source(ONE, out.slice(7, 1));
                 kernels.u000aLQSeeB(ONE, out.slice(8, 1));
-                assertArrayEquals(new int[] {1, 2, 3, 4, 5, 6, 7, 8, 9}, out.toArray());
+                kernels.kF32(ONE, out.slice(9, 1));
+                kernels.rgbToGray(ONE, out.slice(10, 1));
+                assertArrayEquals(new int[] {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, out.toArray());
 
                 var grid = new NamesKernels.Grid(1, 2, 0, 7, 0);
                 assertEquals(List.of(2, 7), List.of(grid.final_(), grid.größe()));

@@ -95,9 +95,11 @@ final class JavaNames {
 
     /** Does the same with a small first word. */
     static String camelCase(String name) {
+        String first = pascalCase(words(name).findFirst().orElse(""));
         return LEADING_CAPITALS
-                .matcher(pascalCase(name))
-                .replaceFirst(capitals -> capitals.group().toLowerCase(Locale.ROOT));
+                        .matcher(first)
+                        .replaceFirst(capitals -> capitals.group().toLowerCase(Locale.ROOT))
+                + pascalCase(name).substring(first.length());
     }
 
     private static Stream<String> words(String name) {

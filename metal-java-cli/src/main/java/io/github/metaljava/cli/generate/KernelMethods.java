@@ -174,7 +174,7 @@ final class KernelMethods {
     }
 
     private static String comment(String declaration, @Nullable String condition) {
-        return JavaText.code(declaration) + (condition == null ? "" : ", or null if its function constant disables it");
+        return JavaText.code(declaration) + (condition == null ? "" : ", ignored if its function constant disables it");
     }
 
     /** One with no name, or that is a member of a struct of inputs, goes by its place, on which all compilers agree. */

@@ -11,6 +11,7 @@ struct Override { int x; };
 
 #define SET(name, value) kernel void name(device int* out) { *out = value; }
 SET(close, 1) SET(load, 2) SET(wait, 3) SET(to_string, 4) SET(native, 5) SET(foo_bar, 6) SET(fooBar, 7) SET(source, 8)
+SET(k_f32, 10) SET(RGBToGray, 11)
 
 [[host_name("*/ \\u000a $L \"q\" @see <b>{")]] kernel void odd(device int* out) { *out = 9; }
 
