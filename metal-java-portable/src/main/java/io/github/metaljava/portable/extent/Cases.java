@@ -31,6 +31,13 @@ record Cases(List<Case> all) {
             return value.equals(other.value) && other.facts.containsAll(facts);
         }
 
+        /** Returns false only if two of its facts contradict each other. */
+        boolean isPossible() {
+            return facts.stream()
+                    .flatMap(first -> facts.stream().map(first::plus))
+                    .noneMatch(Prover.UNAIDED::refutes);
+        }
+
         Stream<Atom> atoms() {
             return Stream.concat(Stream.of(value), facts.stream()).flatMap(Polynomial::atoms);
         }

@@ -18,10 +18,11 @@ import java.util.stream.Stream;
 /**
  * Writes a kernel's integers and pointers as polynomials. Sums and products hold modulo the width of their type. Whatever
  * looks at a number itself, as a comparison or a division does, adds the fact that it is in range. At the top of 32 bits
- * that is left to the extent, which is not applied if a number in it gets so large.
+ * that is left to the extent, which is not applied if a number in it gets so large, unless the number looks like a hash.
  */
 final class Evaluator {
     private static final int MAX_DEPTH = 200;
+    private static final long HASH_FACTOR = 1 << 16;
 
     private final Map<Value, Instruction> definitions;
     private final Map<Value, Cases> known = new HashMap<>();
@@ -189,15 +190,23 @@ final class Evaluator {
         return reduced(value, bits).then(number -> {
             Polynomial meant =
                     number.isConstant() && number.constant() < 0 && bits < Long.SIZE ? number.plus(1L << bits) : number;
-            return within(meant, 0, bits < Integer.SIZE ? (1L << bits) - 1 : 0);
+            return within(
+                    meant, 0, bits < Integer.SIZE || isHash(meant) ? (1L << Math.min(bits, Integer.SIZE)) - 1 : 0);
         });
     }
 
     private Cases signed(Value value) {
         int bits = bits(value);
-        return bits >= Integer.SIZE
-                ? reduced(value, bits)
-                : reduced(value, bits).then(number -> within(number, -1L << (bits - 1), (1L << (bits - 1)) - 1));
+        long least = -1L << (Math.min(bits, Integer.SIZE) - 1);
+        return reduced(value, bits)
+                .then(number ->
+                        bits < Integer.SIZE || isHash(number) ? within(number, least, ~least) : Cases.of(number));
+    }
+
+    /** A hash wraps around on purpose and within a small grid, and a test of it may leave no trace in the extent. */
+    private static boolean isHash(Polynomial number) {
+        return number.terms().entrySet().stream()
+                .anyMatch(term -> !term.getKey().isEmpty() && Math.abs(term.getValue()) >= HASH_FACTOR);
     }
 
     /** Takes 0 for no upper limit. */
@@ -216,11 +225,12 @@ final class Evaluator {
     }
 
     private Cases withConstant(Instruction each) {
+        return signed(each.operand(1))
+                .then(right -> right.isConstant() ? withConstant(each, right.constant()) : Cases.UNKNOWN);
+    }
+
+    private Cases withConstant(Instruction each, long constant) {
         Value operand = each.operand(0);
-        if (each.operand(1).asInteger().isEmpty()) {
-            return Cases.UNKNOWN;
-        }
-        long constant = each.operand(1).asInteger().getAsLong();
         return switch (each.opcode()) {
             case AND -> mask(operand, constant);
             case XOR ->
@@ -297,6 +307,12 @@ final class Evaluator {
                     attribute.get(), Math.clamp(call.argument(0).asInteger().orElse(0), 0, 2), axes);
         }
         String name = call.callee().replaceAll("^llvm\\.|\\.i\\d+$", "");
+        if (name.equals("abs")) {
+            return signed(call.argument(0))
+                    .then(number -> Cases.holding(number)
+                            .map(_ -> number)
+                            .or(Cases.holding(number.times(-1)).map(_ -> number.times(-1))));
+        }
         if (!Set.of("umin", "umax", "smin", "smax", "usub.sat").contains(name)) {
             return Cases.UNKNOWN;
         }

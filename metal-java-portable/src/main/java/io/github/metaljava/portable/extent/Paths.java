@@ -148,12 +148,24 @@ final class Paths {
                                     branch.operand(0),
                                     branch.labels().getFirst().equals(block.label())));
         }
-        return IntStream.range(1, branch.labels().size())
+        return IntStream.range(0, branch.labels().size())
                 .filter(i -> branch.labels().get(i).equals(block.label()))
-                .mapToObj(i -> values.compare("eq", branch.operand(0), branch.operand(i))
-                        .then(bit -> Cases.holding(bit.plus(-1))))
+                .mapToObj(i -> i > 0 ? selector(branch, "eq", i) : byDefault(branch))
                 .reduce(Cases.UNKNOWN, Cases::or)
                 .and(inIteration(before));
+    }
+
+    /** Returns when a switch takes its first label, which is the default. */
+    private Cases byDefault(Instruction branch) {
+        return IntStream.range(1, branch.labels().size())
+                .mapToObj(i -> selector(branch, "ne", i))
+                .reduce(Cases.ALWAYS, (first, second) -> first.and(second).filter(Cases.Case::isPossible));
+    }
+
+    /** Returns when the number that a switch tests compares in this way with one of its cases. */
+    private Cases selector(Instruction branch, String predicate, int index) {
+        return values.compare(predicate, branch.operand(0), branch.operand(index))
+                .then(bit -> Cases.holding(bit.plus(-1)));
     }
 
     /** Returns whether every path from one block gets to another before the other's iteration ends. */

@@ -83,7 +83,11 @@ class InferredExtentTest {
                 "`p[shape.strides[1] + t.x] = 0;` = min([threads.x], [groupSize.x]) + shape.strides[1]",
                 "`if (t.x == 0) p[g.x] = 0;` = [groups.x]",
                 "`for (uint j = i; j < n; j += threads.x) p[j] = 0;` = n",
-                "`p[i - 1] = 0;` = [underflow]"
+                "`p[i - 1] = 0;` = [underflow]",
+                "`switch (n) { case 0: case 1: return; case 2: p[0] = 1; return; } p[i] = 0;` = `n >= 3 ? [threads.x] : 0`",
+                "`p[abs(-int(i) - 1)] = 0;` = [threads.x] + 1",
+                "`p[i >> (n > 0 ? 1 : 0)] = 0;` = `0 >= n ? [threads.x] : 0`",
+                "`if (int(i * 1103515245u + 12345u) < 0) return; p[i] = 0;` = min([threads.x], 2)"
             })
     void anExtentReadsAsIfItWereWrittenByHand(String statements, String expected) throws Exception {
         List<Inferred> found = inferFrom(statements).found();
