@@ -134,7 +134,11 @@ final class Furthest {
     }
 
     private void pick(Atom.Variable variable) {
-        boolean upwards = rises(value, variable) || (value.has(variable) && !value.isLinearIn(variable));
+        // One that the value lacks is of use only to make room for another.
+        boolean upwards = value.has(variable)
+                ? rises(value, variable) || !value.isLinearIn(variable)
+                : facts.stream()
+                        .anyMatch(fact -> rises(fact, variable) && varies(fact.with(variable, Polynomial.ZERO)));
         Prover prover = new Prover(facts.stream().filter(fact -> !varies(fact)).toList());
         List<Polynomial> bounds = new ArrayList<>();
         List<Polynomial> others = new ArrayList<>();
