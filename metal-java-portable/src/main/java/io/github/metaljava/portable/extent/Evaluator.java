@@ -154,6 +154,9 @@ final class Evaluator {
                 .filter(_ -> predicate.equals("eq") || predicate.equals("ne"))
                 .map(union -> unsigned(union.operand(0)).and(unsigned(union.operand(1))))
                 .orElseGet(() -> isUnsigned ? unsigned(left) : signed(left))
+                .then(first -> predicate.startsWith("s") && testsForOverflow(first, right)
+                        ? within(first, 0, Integer.MAX_VALUE)
+                        : Cases.of(first))
                 .then(first -> second.map(first::minus))
                 .then(difference -> {
                     Cases less = Cases.holding(difference.times(-1).plus(-1));
@@ -167,6 +170,14 @@ final class Evaluator {
                         default -> outcomes(less.or(more), Cases.holding(difference, difference.times(-1)));
                     };
                 });
+    }
+
+    /** A sum or a product of numbers from 0 up can be negative only by wrapping around. */
+    private static boolean testsForOverflow(Polynomial number, Value bound) {
+        return bits(bound) == Integer.SIZE
+                && bound.asInteger().orElse(1) <= 0
+                && !number.subtracts()
+                && number.atoms().noneMatch(atom -> number.equals(Polynomial.of(atom)));
     }
 
     private static int bits(Value value) {

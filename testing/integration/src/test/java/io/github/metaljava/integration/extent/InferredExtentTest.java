@@ -84,6 +84,7 @@ class InferredExtentTest {
                 "`if (t.x == 0) p[g.x] = 0;` = [groups.x]",
                 "`for (uint j = i; j < n; j += threads.x) p[j] = 0;` = n",
                 "`p[i - 1] = 0;` = [underflow]",
+                "`if (int(i * n) < 0) return; p[i] = 0;` = min([threads.x], 2147483647 / n + 1)",
                 "`switch (n) { case 0: case 1: return; case 2: p[0] = 1; return; } p[i] = 0;` = `n >= 3 ? [threads.x] : 0`",
                 "`p[abs(-int(i) - 1)] = 0;` = [threads.x] + 1",
                 "`p[i >> (n > 0 ? 1 : 0)] = 0;` = `0 >= n ? [threads.x] : 0`",
