@@ -27,6 +27,9 @@ module io.github.metaljava {
     exports io.github.metaljava.internal.spi to
             io.github.metaljava.apple,
             io.github.metaljava.portable;
+    exports io.github.metaljava.internal.command to
+            io.github.metaljava.apple,
+            io.github.metaljava.portable;
     exports io.github.metaljava.internal.msl to
             io.github.metaljava.apple,
             io.github.metaljava.portable;

@@ -1,6 +1,6 @@
 package io.github.metaljava;
 
-import io.github.metaljava.internal.spi.SamplerState;
+import io.github.metaljava.internal.command.SamplerState;
 
 /**
  * What a sampler finds outside a texture.

@@ -1,9 +1,9 @@
 package io.github.metaljava;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.model.OpenDevice;
 import io.github.metaljava.internal.record.Recording;
 import io.github.metaljava.internal.reproducer.ReproducerRecorder;
-import io.github.metaljava.internal.spi.Command;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 

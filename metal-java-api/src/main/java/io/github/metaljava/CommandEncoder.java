@@ -1,8 +1,8 @@
 package io.github.metaljava;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.context.Labels;
 import io.github.metaljava.internal.record.EncoderState;
-import io.github.metaljava.internal.spi.Command;
 import java.util.List;
 
 /**

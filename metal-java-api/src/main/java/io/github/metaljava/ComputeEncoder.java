@@ -124,7 +124,11 @@ public final class ComputeEncoder extends CommandEncoder {
             compute.bind(
                     index,
                     Values.write(
-                            device, compute.bound, BindingRules.parameterAt(currentPipeline().kernel, index), value));
+                            device,
+                            compute.bound,
+                            BindingRules.parameterAt(currentPipeline().kernel, index),
+                            value,
+                            null));
         } finally {
             compute.bound.closeSpilled();
         }

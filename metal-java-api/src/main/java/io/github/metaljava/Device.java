@@ -1,5 +1,6 @@
 package io.github.metaljava;
 
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.compile.Compilation;
 import io.github.metaljava.internal.compile.FailedCompile;
 import io.github.metaljava.internal.compile.GraphLoading;
@@ -21,7 +22,6 @@ import io.github.metaljava.internal.rules.TextureRules;
 import io.github.metaljava.internal.schedule.Timeline;
 import io.github.metaljava.internal.source.SourceFile;
 import io.github.metaljava.internal.spi.Footprint;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.TensorShape;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.io.ByteArrayInputStream;

@@ -1,7 +1,7 @@
 package io.github.metaljava;
 
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.context.RuleId;
-import io.github.metaljava.internal.spi.SamplerState;
 import org.jspecify.annotations.Nullable;
 
 /**

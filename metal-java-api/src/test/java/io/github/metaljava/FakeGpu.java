@@ -1,5 +1,9 @@
 package io.github.metaljava;
 
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.CommandStream;
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.msl.Binding;
 import io.github.metaljava.internal.msl.ConstantValue;
 import io.github.metaljava.internal.msl.FunctionConstant;
@@ -7,7 +11,6 @@ import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.internal.msl.ReflectedType;
 import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.internal.msl.TextureKind;
-import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.Backend;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
@@ -23,14 +26,12 @@ import io.github.metaljava.internal.spi.BackendSubmission;
 import io.github.metaljava.internal.spi.BackendTexture;
 import io.github.metaljava.internal.spi.Capabilities;
 import io.github.metaljava.internal.spi.CaptureState;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.DeviceDescription;
 import io.github.metaljava.internal.spi.Footprint;
 import io.github.metaljava.internal.spi.GpuFamily;
 import io.github.metaljava.internal.spi.Outcome;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TensorShape;
 import io.github.metaljava.internal.spi.TextureShape;
@@ -396,8 +397,8 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
     public void release() {}
 
     @Override
-    public BackendSubmission submit(List<Command> commands) {
-        log.addAll(commands);
+    public BackendSubmission submit(CommandStream commands) {
+        log.addAll(commands.stream().toList());
         Supplier<Outcome> outcome = Objects.requireNonNullElse(outcomes.poll(), () -> new Outcome.Completed(1));
         return outcome::get;
     }

@@ -3,7 +3,7 @@ package io.github.metaljava;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Command;
 import org.junit.jupiter.api.Test;
 
 /** On the fake device, a texture of any size takes 1,024 bytes of a heap. */

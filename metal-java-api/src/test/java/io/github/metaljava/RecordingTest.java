@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.github.metaljava.internal.spi.Argument;
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
 import java.util.AbstractList;
 import java.util.Collections;
 import java.util.List;

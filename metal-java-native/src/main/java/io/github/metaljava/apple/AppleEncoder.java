@@ -19,22 +19,16 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLDispatchTypeConcurr
 
 import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.Owned;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.CommandChunk;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.Command;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.SequencedSet;
 
-/**
- * Encodes lists of commands into a command buffer, one list at a time.
- */
+/** Encodes commands into one command buffer after another. */
 final class AppleEncoder {
-    /** So many dispatches are turned into messages at a time, which keeps those in the processor's cache. */
-    private static final int STRETCH = 32;
-
     /** Borrowed: the core releases a device after its queues. */
     private final Owned device;
 
@@ -45,7 +39,16 @@ final class AppleEncoder {
     private final BlitCommands blits = new BlitCommands(Arena.ofAuto());
 
     /** Apple warns that a wait after an update, in one encoder, can deadlock the GPU. So updates are sent at its end. */
-    private final Set<AppleFence> fencesToUpdate = new LinkedHashSet<>();
+    private final SequencedSet<AppleFence> fencesToUpdate = new LinkedHashSet<>();
+
+    private final CommandChunk.Sink<BackendFailure> afterDispatches = command -> {
+        sendDispatches();
+        encode(command);
+    };
+
+    private MemorySegment commandBuffer = MemorySegment.NULL;
+    private boolean labelsEncoders;
+    private int encoders;
 
     /** The address of the open encoder, or 0. */
     private long open;
@@ -58,45 +61,40 @@ final class AppleEncoder {
         this.overlapsDispatches = overlapsDispatches;
     }
 
-    /**
-     * Leaves no encoder open, whatever is thrown: Metal aborts when it deallocates an open one.
-     *
-     * @param prepared has the dispatches, if the commands are only its others
-     */
-    void encode(List<Command> commands, @Nullable PreparedCommands prepared, MemorySegment commandBuffer)
-            throws BackendFailure {
-        try {
-            int encoders = 0;
-            boolean multiplies = false;
-            for (int i = 0; i < commands.size(); ) {
-                Command command = commands.get(i);
-                if (prepared != null) {
-                    prepared.sendBefore(i, open);
-                }
-                if (command instanceof Command.EndEncoding) {
-                    encoders++;
-                    if (!named && (encoders > 1 || multiplies || EncoderNames.hasEncoder(commands, i + 1))) {
-                        label(EncoderNames.defaultLabel(encoders));
-                    }
-                }
-                multiplies |= command instanceof Command.Multiply;
-                i = encodeFrom(commands, i, commandBuffer);
-            }
-        } finally {
-            fencesToUpdate.clear();
-            endEncoding();
+    /** Takes whether to label the encoders that have no label, for {@link EncoderNames}. */
+    void start(MemorySegment next, boolean labels) {
+        commandBuffer = next;
+        labelsEncoders = labels;
+        encoders = 0;
+    }
+
+    /** Leaves no encoder open. Call it whatever is thrown: Metal aborts when it deallocates an open one. */
+    void stop() {
+        dispatches.tape.clear();
+        fencesToUpdate.clear();
+        endEncoding();
+    }
+
+    void encode(CommandChunk chunk) throws BackendFailure {
+        chunk.accept(dispatches, afterDispatches);
+        sendDispatches();
+    }
+
+    void encode(PreparedCommands prepared) throws BackendFailure {
+        for (int i = 0; i < prepared.others.size(); i++) {
+            prepared.sendBefore(i, open);
+            encode(prepared.others.get(i));
         }
     }
 
-    /** Encodes one command, or a stretch of dispatches, and returns the position of the next. */
-    private int encodeFrom(List<Command> commands, int position, MemorySegment commandBuffer) throws BackendFailure {
-        switch (commands.get(position)) {
-            case Command.Dispatch _ -> {
-                dispatches.tape.clear();
-                int next = dispatches.add(commands, position, Math.min(commands.size(), position + STRETCH));
-                dispatches.tape.send(open, 0, dispatches.tape.length());
-                return next;
-            }
+    private void sendDispatches() {
+        dispatches.tape.send(open, 0, dispatches.tape.length());
+        dispatches.tape.clear();
+    }
+
+    private void encode(Command command) throws BackendFailure {
+        switch (command) {
+            case Command.Dispatch _ -> throw new IllegalArgumentException("A dispatch comes in pieces");
             case Command.BeginCompute(boolean concurrent) ->
                 begin(
                         concurrent && overlapsDispatches
@@ -105,7 +103,12 @@ final class AppleEncoder {
                                 : MTLCommandBuffer_computeCommandEncoder(commandBuffer),
                         false);
             case Command.BeginBlit _ -> begin(MTLCommandBuffer_blitCommandEncoder(commandBuffer), true);
-            case Command.EndEncoding _ -> endEncoding();
+            case Command.EndEncoding _ -> {
+                if (labelsEncoders && !named) {
+                    label(EncoderNames.defaultLabel(encoders));
+                }
+                endEncoding();
+            }
             case Command.Label(String text)
             when open == 0 -> MTLCommandBuffer_setLabel_(commandBuffer, Foundation.toNsString(text));
             case Command.Label(String text) -> label(text);
@@ -130,10 +133,10 @@ final class AppleEncoder {
             case Command.Synchronize(var buffer) -> MTLBlitCommandEncoder_synchronizeResource_(encoder(), id(buffer));
             case Command.Multiply product -> MatrixMultiplication.encode(device.id(), commandBuffer, product);
         }
-        return position + 1;
     }
 
-    private MemorySegment encoder() {
+    /** Returns nil if none is open. */
+    MemorySegment encoder() {
         return MemorySegment.ofAddress(open);
     }
 
@@ -143,6 +146,7 @@ final class AppleEncoder {
                     "Metal could not make a " + (blit ? "blit" : "compute") + " encoder, so nothing was submitted.");
         }
         open = autoreleased.address();
+        encoders++;
         blitting = blit;
         named = false;
     }
@@ -156,7 +160,8 @@ final class AppleEncoder {
         if (open == 0) {
             return;
         }
-        for (AppleFence fence : fencesToUpdate) {
+        while (!fencesToUpdate.isEmpty()) {
+            AppleFence fence = fencesToUpdate.removeFirst();
             if (blitting) {
                 MTLBlitCommandEncoder_updateFence_(encoder(), fence.id());
             } else {
@@ -164,7 +169,6 @@ final class AppleEncoder {
             }
             fence.markUpdated();
         }
-        fencesToUpdate.clear();
         dispatches.forgetBindings();
         MTLCommandEncoder_endEncoding(encoder());
         open = 0;

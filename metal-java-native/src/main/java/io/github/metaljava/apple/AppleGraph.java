@@ -23,6 +23,7 @@ import io.github.metaljava.apple.objc.AutoreleasePool;
 import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.MacOs;
 import io.github.metaljava.apple.objc.Owned;
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendGraph;
@@ -144,8 +145,8 @@ final class AppleGraph implements BackendGraph {
                         MPSGraphExecutable_encodeToCommandBuffer_inputsArray_resultsArray_executionDescriptor_(
                                 executable.id(), last.id(), feeds, results, MemorySegment.NULL);
                 MTLCommandBuffer_commit(last.id());
-                Outcome start = new AppleSubmission(first.share(), List.of()).finish();
-                Outcome end = new AppleSubmission(last.share(), List.of()).finish();
+                Outcome start = new AppleSubmission(first.share(), new CommandStream()).finish();
+                Outcome end = new AppleSubmission(last.share(), new CommandStream()).finish();
                 if (Foundation.isNil(encoded)) {
                     return new Outcome.Failed("MPSGraph could not encode the graph, and gave no reason.", null);
                 }

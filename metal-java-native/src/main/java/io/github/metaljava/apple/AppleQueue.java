@@ -2,7 +2,6 @@ package io.github.metaljava.apple;
 
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferDescriptor_setErrorOptions_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferErrorOptionEncoderExecutionStatus;
-import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_commit;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandQueue_commandBufferWithDescriptor_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandQueue_setLabel_;
 import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_newCommandQueue;
@@ -10,24 +9,30 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLDevice_newCommandQu
 import io.github.metaljava.apple.objc.AutoreleasePool;
 import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.Owned;
+import io.github.metaljava.internal.command.CommandChunk;
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSubmission;
-import io.github.metaljava.internal.spi.Command;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code MTLCommandQueue}. */
 final class AppleQueue implements BackendQueue {
     private final AppleEncoder encoder;
+
+    /** The encoder for a draft, while none has it. Metal has room for one draft beside the core's submissions. */
+    private final AtomicReference<@Nullable AppleEncoder> spare;
+
     private final Owned queue;
     /** Makes the error of a command buffer tell which encoder failed. */
     private final Owned descriptor;
 
-    private AppleQueue(AppleEncoder encoder, Owned queue, Owned descriptor) {
-        this.encoder = encoder;
+    private AppleQueue(Owned device, boolean overlapsDispatches, Owned queue, Owned descriptor) {
+        this.encoder = new AppleEncoder(device, overlapsDispatches);
+        this.spare = new AtomicReference<>(new AppleEncoder(device, overlapsDispatches));
         this.queue = queue;
         this.descriptor = descriptor;
     }
@@ -40,17 +45,17 @@ final class AppleQueue implements BackendQueue {
             }
             MTLCommandBufferDescriptor_setErrorOptions_(
                     descriptor.id(), MTLCommandBufferErrorOptionEncoderExecutionStatus());
-            return new AppleQueue(new AppleEncoder(device, overlapsDispatches), queue.share(), descriptor.share());
+            return new AppleQueue(device, overlapsDispatches, queue.share(), descriptor.share());
         }
     }
 
     @Override
-    public BackendSubmission submit(List<Command> commands) throws BackendFailure {
+    public BackendSubmission submit(CommandStream commands) throws BackendFailure {
         return submit(commands, null);
     }
 
     @Override
-    public Repeatable prepare(List<Command> commands) {
+    public Repeatable prepare(CommandStream commands) {
         return new Repeatable() {
             private @Nullable PreparedCommands prepared;
 
@@ -63,17 +68,43 @@ final class AppleQueue implements BackendQueue {
     }
 
     /** A command buffer that is not committed dies with the pool, which gives its slot back to the queue. */
-    private BackendSubmission submit(List<Command> commands, @Nullable PreparedCommands prepared)
+    private BackendSubmission submit(CommandStream commands, @Nullable PreparedCommands prepared)
             throws BackendFailure {
         return AutoreleasePool.call(() -> {
-            MemorySegment commandBuffer = MTLCommandQueue_commandBufferWithDescriptor_(queue.id(), descriptor.id());
-            if (Foundation.isNil(commandBuffer)) {
-                throw new BackendFailure("Metal could not make a command buffer, so nothing was submitted.");
+            MemorySegment commandBuffer = newCommandBuffer();
+            encoder.start(commandBuffer, commands.encoders() > 1);
+            try {
+                if (prepared != null) {
+                    encoder.encode(prepared);
+                } else {
+                    for (CommandChunk chunk = commands.first; chunk != null; chunk = chunk.next()) {
+                        encoder.encode(chunk);
+                    }
+                }
+            } finally {
+                encoder.stop();
             }
-            encoder.encode(prepared != null ? prepared.others : commands, prepared, commandBuffer);
-            MTLCommandBuffer_commit(commandBuffer);
-            return new AppleSubmission(Objects.requireNonNull(Owned.retain(commandBuffer)), commands);
+            return AppleSubmission.commit(commandBuffer, commands);
         });
+    }
+
+    @Override
+    public @Nullable Draft newDraft() throws BackendFailure {
+        AppleEncoder taken = spare.get();
+        if (taken == null) {
+            return null;
+        }
+        Owned commandBuffer = AutoreleasePool.call(() -> Objects.requireNonNull(Owned.retain(newCommandBuffer())));
+        spare.set(null);
+        return new AppleDraft(commandBuffer, taken, () -> spare.set(taken));
+    }
+
+    private MemorySegment newCommandBuffer() throws BackendFailure {
+        MemorySegment commandBuffer = MTLCommandQueue_commandBufferWithDescriptor_(queue.id(), descriptor.id());
+        if (Foundation.isNil(commandBuffer)) {
+            throw new BackendFailure("Metal could not make a command buffer, so nothing was submitted.");
+        }
+        return commandBuffer;
     }
 
     @Override

@@ -16,9 +16,9 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLSamplerMinMagFilter
 
 import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.Owned;
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendSampler;
-import io.github.metaljava.internal.spi.SamplerState;
 import java.lang.foreign.MemorySegment;
 
 /** An {@code MTLSamplerState}. Metal cannot label one that exists. */

@@ -4,17 +4,18 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferStatus
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBufferStatusError;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_GPUEndTime;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_GPUStartTime;
+import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_commit;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_error;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_status;
 import static io.github.metaljava.apple.bindings.Bindings.MTLCommandBuffer_waitUntilCompleted;
 
 import io.github.metaljava.apple.objc.AutoreleasePool;
 import io.github.metaljava.apple.objc.Owned;
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.spi.BackendSubmission;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** A committed {@code MTLCommandBuffer}. */
@@ -26,12 +27,18 @@ final class AppleSubmission implements BackendSubmission {
     private static final long SPIN_NANOS = Runtime.getRuntime().availableProcessors() > 2 ? 200_000 : 0;
 
     private final Owned commandBuffer;
-    private final List<Command> commands;
+    private final CommandStream commands;
 
     /** Takes the commands that were encoded, of which there are none if MPSGraph did the encoding. */
-    AppleSubmission(Owned commandBuffer, List<Command> commands) {
+    AppleSubmission(Owned commandBuffer, CommandStream commands) {
         this.commands = commands;
         this.commandBuffer = commandBuffer;
+    }
+
+    /** Commits a command buffer that has all of the commands. */
+    static AppleSubmission commit(MemorySegment commandBuffer, CommandStream commands) {
+        MTLCommandBuffer_commit(commandBuffer);
+        return new AppleSubmission(Objects.requireNonNull(Owned.retain(commandBuffer)), commands);
     }
 
     @Override
@@ -60,7 +67,7 @@ final class AppleSubmission implements BackendSubmission {
     /** The wait returns normally after a failure too. */
     private Outcome outcome(MemorySegment id) {
         Optional<Outcome.Failed> found =
-                commands.isEmpty() ? Optional.empty() : ShaderValidation.findings(id, commands);
+                commands.size() == 0 ? Optional.empty() : ShaderValidation.findings(id, commands);
         if (found.isPresent()) {
             return found.get();
         }

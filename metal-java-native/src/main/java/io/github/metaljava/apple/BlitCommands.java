@@ -7,7 +7,7 @@ import static io.github.metaljava.apple.bindings.Bindings.MTLBlitCommandEncoder_
 import io.github.metaljava.apple.bindings.MTLOrigin;
 import io.github.metaljava.apple.bindings.MTLSize;
 import io.github.metaljava.apple.bindings.NSRange;
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Command;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

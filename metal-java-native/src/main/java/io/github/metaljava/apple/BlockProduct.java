@@ -1,7 +1,7 @@
 package io.github.metaljava.apple;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.Scalar;
-import io.github.metaljava.internal.spi.Command;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;

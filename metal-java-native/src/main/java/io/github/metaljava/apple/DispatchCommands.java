@@ -3,109 +3,104 @@ package io.github.metaljava.apple;
 import static io.github.metaljava.apple.bindings.Bindings.MTLResourceUsageRead;
 import static io.github.metaljava.apple.bindings.Bindings.MTLResourceUsageWrite;
 
-import io.github.metaljava.internal.spi.Argument;
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.CommandChunk;
+import io.github.metaljava.internal.command.DispatchVisitor;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /**
  * Turns the dispatches of one compute encoder after another into messages. Metal keeps what is bound from one dispatch to
  * the next, so only what differs from the dispatch before is sent.
  */
-final class DispatchCommands {
+final class DispatchCommands implements DispatchVisitor {
     private static final int TABLE_SIZE = 31;
 
     final MessageTape tape = new MessageTape();
 
-    /** The buffers for a run of neighbouring indices, which one message binds. */
+    private long pipeline;
+
+    /** The buffer at each index. It is 0 for nothing, and for a value it is minus the number of its bytes. */
     private final long[] buffers = new long[TABLE_SIZE];
 
     private final long[] offsets = new long[TABLE_SIZE];
+    private final int[][] values = new int[TABLE_SIZE][0];
+
+    /** The run of neighbouring indices whose buffers have yet to be sent, which one message binds. */
     private int first;
+
     private int count;
+
+    private final Map<Integer, List<Argument.Pointer>> declared = new HashMap<>();
+    private final Map<Integer, Argument> textures = new HashMap<>();
+    private final Map<Integer, Argument> samplers = new HashMap<>();
 
     private final int[] threadgroupLengths = new int[TABLE_SIZE];
 
     /** A bit for each of those lengths that is not 0. */
     private int threadgroups;
 
-    private Command.@Nullable Dispatch last;
+    /** The lengths of this dispatch, which wait for its launch. */
+    private final List<Argument.ThreadgroupMemory> wanted = new ArrayList<>();
 
     /** A new encoder starts with nothing bound. */
     void forgetBindings() {
+        pipeline = 0;
+        Arrays.fill(buffers, 0);
         count = 0;
+        declared.clear();
+        textures.clear();
+        samplers.clear();
         Arrays.fill(threadgroupLengths, 0);
         threadgroups = 0;
-        last = null;
     }
 
-    /** Adds the dispatches from a position on, up to another or to a command of another kind, and returns where it stopped. */
-    int add(List<Command> commands, int from, int to) {
-        Command.Dispatch previous = last;
-        int next = from;
-        for (; next < to && commands.get(next) instanceof Command.Dispatch dispatch; next++) {
-            add(dispatch, previous);
-            previous = dispatch;
-        }
-        last = previous;
-        return next;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // Each of Metal's objects has one of ours.
-    private void add(Command.Dispatch dispatch, Command.@Nullable Dispatch previous) {
-        if (previous == null || dispatch.pipeline() != previous.pipeline()) {
-            tape.add(
-                    MessageTape.PIPELINE,
-                    ((ApplePipeline) dispatch.pipeline()).id().address(),
-                    0);
-            if (threadgroups != 0) {
-                clearOtherThreadgroupMemory(dispatch);
-            }
-        }
-        for (int i = 0; i < dispatch.operandCount(); i++) {
-            int index = dispatch.index(i);
-            Object operand = dispatch.operand(i);
-            Object bound = previous != null && i < previous.operandCount() && previous.index(i) == index
-                    ? previous.operand(i)
-                    : null;
-            if (operand instanceof Command.Range range) {
-                // Metal takes no length: to it, a binding runs to the end of its buffer.
-                if (!(bound instanceof Command.Range other
-                        && other.buffer() == range.buffer()
-                        && other.offset() == range.offset())) {
-                    setBuffer(index, range);
-                }
-            } else if (operand instanceof byte[] bytes) {
-                if (!(bound instanceof byte[] other && Arrays.equals(other, bytes))) {
-                    tape.addBytes(index, bytes);
-                }
-            } else if (operand instanceof Argument argument && !argument.equals(bound)) {
-                bind(argument);
-            }
-        }
+    @Override
+    public void pipeline(Command.Ref next) {
+        // The dispatch before may have broken off.
         endRun();
-        Command.Dispatch.Sides grid = dispatch.grid;
-        Command.Range counts = dispatch.indirect;
-        if (counts != null) {
-            tape.addLaunch(MessageTape.INDIRECT, id(counts), counts.offset(), 0, grid);
-        } else {
-            tape.addLaunch(
-                    grid.countsGroups() ? MessageTape.GROUPS : MessageTape.THREADS, grid.x(), grid.y(), grid.z(), grid);
+        wanted.clear();
+        long id = ((ApplePipeline) next).id().address();
+        if (id != pipeline) {
+            pipeline = id;
+            tape.add(MessageTape.PIPELINE, id, 0);
         }
     }
 
-    private static long id(Command.Range range) {
-        return ((AppleBuffer) range.buffer()).idAddress;
+    /** Metal has to be told of each buffer that a kernel reaches by its address. */
+    @Override
+    public void pointers(int index, List<Argument.Pointer> pointers) {
+        if (!pointers.equals(declared.put(index, pointers))) {
+            for (Argument.Pointer pointer : pointers) {
+                tape.add(
+                        MessageTape.USE,
+                        id(pointer.target().buffer()),
+                        MTLResourceUsageRead() | (pointer.written() ? MTLResourceUsageWrite() : 0));
+            }
+        }
     }
 
-    private void setBuffer(int index, Command.Range range) {
-        if (index != first + count) {
-            endRun();
-            first = index;
+    private static long id(Command.Ref buffer) {
+        return ((AppleBuffer) buffer).idAddress;
+    }
+
+    /** Metal takes no length: to it, a binding runs to the end of its buffer. */
+    @Override
+    public void buffer(int index, Command.Ref buffer, long offset, long length) {
+        long id = id(buffer);
+        if (id != buffers[index] || offset != offsets[index]) {
+            if (index != first + count) {
+                endRun();
+                first = index;
+            }
+            count++;
+            buffers[index] = id;
+            offsets[index] = offset;
         }
-        buffers[count] = id(range);
-        offsets[count++] = range.offset();
     }
 
     private void endRun() {
@@ -115,42 +110,56 @@ final class DispatchCommands {
         }
     }
 
-    private void bind(Argument argument) {
-        switch (argument) {
-            case Argument.Buffer(int index, var range, var pointers) -> {
-                declare(pointers);
-                setBuffer(index, range);
+    @Override
+    public void value(int index, int[] words, int from, int length) {
+        int size = CommandChunk.wordsFor(length);
+        if (buffers[index] != -length || !Arrays.equals(values[index], 0, size, words, from, from + size)) {
+            if (values[index].length < size) {
+                values[index] = new int[size];
             }
-            case Argument.Value(int index, byte[] bytes, var pointers) -> {
-                declare(pointers);
-                tape.addBytes(index, bytes);
-            }
-            case Argument.ThreadgroupMemory(int index, int length) -> setThreadgroupMemory(index, length);
-            case Argument.Texture(int index, var texture) ->
-                tape.add(MessageTape.TEXTURE, ((AppleTexture) texture).id().address(), index);
-            case Argument.Sampler(int index, var sampler, var _) ->
-                tape.add(MessageTape.SAMPLER, ((AppleSampler) sampler).id().address(), index);
+            System.arraycopy(words, from, values[index], 0, size);
+            buffers[index] = -length;
+            tape.addBytes(index, values[index], length);
         }
     }
 
-    /** Metal has to be told of each buffer that a kernel reaches by its address. */
-    private void declare(List<Argument.Pointer> pointers) {
-        for (Argument.Pointer pointer : pointers) {
-            tape.add(
-                    MessageTape.USE,
-                    id(pointer.target()),
-                    MTLResourceUsageRead() | (pointer.written() ? MTLResourceUsageWrite() : 0));
+    @Override
+    public void argument(Argument argument) {
+        if (argument instanceof Argument.ThreadgroupMemory memory) {
+            wanted.add(memory);
+        } else if (argument instanceof Argument.Texture(int index, var texture)
+                && !argument.equals(textures.put(index, argument))) {
+            tape.add(MessageTape.TEXTURE, ((AppleTexture) texture).id().address(), index);
+        } else if (argument instanceof Argument.Sampler(int index, var sampler, var _)
+                && !argument.equals(samplers.put(index, argument))) {
+            tape.add(MessageTape.SAMPLER, ((AppleSampler) sampler).id().address(), index);
         }
     }
 
-    /** A length that is left over from another kernel would count against the device's limit. */
-    private void clearOtherThreadgroupMemory(Command.Dispatch dispatch) {
+    @Override
+    public void launch(boolean countsGroups, long x, long y, long z, int groupX, int groupY, int groupZ) {
+        endBindings();
+        tape.addLaunch(countsGroups ? MessageTape.GROUPS : MessageTape.THREADS, x, y, z, groupX, groupY, groupZ);
+    }
+
+    @Override
+    public void launchIndirect(Command.Range counts, int groupX, int groupY, int groupZ) {
+        endBindings();
+        tape.addLaunch(MessageTape.INDIRECT, id(counts.buffer()), counts.offset(), 0, groupX, groupY, groupZ);
+    }
+
+    /** A threadgroup length that is left over from another kernel would count against the device's limit. */
+    private void endBindings() {
+        endRun();
         int unwanted = threadgroups;
-        for (int i = 0; i < dispatch.operandCount(); i++) {
-            unwanted &= dispatch.operand(i) instanceof Argument.ThreadgroupMemory ? ~(1 << dispatch.index(i)) : -1;
+        for (int i = 0; i < wanted.size(); i++) {
+            unwanted &= ~(1 << wanted.get(i).index());
         }
         for (; unwanted != 0; unwanted &= unwanted - 1) {
             setThreadgroupMemory(Integer.numberOfTrailingZeros(unwanted), 0);
+        }
+        for (int i = 0; i < wanted.size(); i++) {
+            setThreadgroupMemory(wanted.get(i).index(), wanted.get(i).length());
         }
     }
 

@@ -1,6 +1,7 @@
 package io.github.metaljava.apple;
 
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.CommandStream;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -29,9 +30,9 @@ final class EncoderNames {
     private final Set<String> allKernels = new HashSet<>();
     private final boolean isAmbiguous;
 
-    EncoderNames(List<Command> commands) {
+    EncoderNames(CommandStream commands) {
         // Their positions would not tell several encoders apart, since MPS adds its own.
-        isAmbiguous = commands.stream().filter(EncoderNames::endsEncoder).count() > 1;
+        isAmbiguous = commands.encoders() > 1;
         int count = 0;
         String label = "";
         Set<String> kernels = new LinkedHashSet<>();
@@ -53,20 +54,6 @@ final class EncoderNames {
                 default -> {}
             }
         }
-    }
-
-    /** Returns whether Metal will have an encoder for the commands from a position on. */
-    static boolean hasEncoder(List<Command> commands, int from) {
-        for (int i = from; i < commands.size(); i++) {
-            if (endsEncoder(commands.get(i))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean endsEncoder(Command command) {
-        return command instanceof Command.EndEncoding || command instanceof Command.Multiply;
     }
 
     /** Takes the encoder's number, from 1. A label of the user's replaces this one. */

@@ -20,7 +20,7 @@ import static io.github.metaljava.apple.bindings.Bindings.NSError_userInfo;
 
 import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.NsError;
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.spi.Outcome;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -62,9 +62,9 @@ final class GpuFaults {
     private GpuFaults() {}
 
     /** Takes the command buffer's error, which may be nil. */
-    static Outcome.Failed of(MemorySegment error, List<Command> commands) {
+    static Outcome.Failed of(MemorySegment error, CommandStream commands) {
         String reason = explain(NsError.read(error));
-        if (Foundation.isNil(error) || commands.isEmpty()) {
+        if (Foundation.isNil(error) || commands.size() == 0) {
             return new Outcome.Failed(reason, null);
         }
         EncoderNames names = new EncoderNames(commands);

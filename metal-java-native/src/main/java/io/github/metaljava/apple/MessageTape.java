@@ -4,7 +4,7 @@ import io.github.metaljava.apple.bindings.Bindings;
 import io.github.metaljava.apple.bindings.MTLSize;
 import io.github.metaljava.apple.bindings.Messages;
 import io.github.metaljava.apple.bindings.NSRange;
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.CommandChunk;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -126,41 +126,41 @@ final class MessageTape {
         put(at, 1, second);
     }
 
+    /** Takes the whole tables. */
     void addBuffers(int first, int count, long[] buffers, long[] offsets) {
         long at = begin(BUFFERS, 2 + 2L * count);
         put(at, 0, first);
         put(at, 1, count);
         for (int i = 0; i < count; i++) {
-            put(at, 2L + i, buffers[i]);
-            put(at, 2L + count + i, offsets[i]);
+            put(at, 2L + i, buffers[first + i]);
+            put(at, 2L + count + i, offsets[first + i]);
         }
     }
 
-    void addBytes(int index, byte[] bytes) {
-        long at = begin(BYTES, 2L + Math.ceilDiv(bytes.length, WORD));
+    void addBytes(int index, int[] words, int bytes) {
+        long at = begin(BYTES, 2L + Math.ceilDiv(bytes, WORD));
         put(at, 0, index);
-        put(at, 1, bytes.length);
-        MemorySegment.copy(bytes, 0, ALL_MEMORY, ValueLayout.JAVA_BYTE, at + 2 * WORD, bytes.length);
+        put(at, 1, bytes);
+        MemorySegment.copy(
+                words, 0, ALL_MEMORY, ValueLayout.JAVA_INT_UNALIGNED, at + 2 * WORD, CommandChunk.wordsFor(bytes));
     }
 
-    void addLaunch(int kind, long x, long y, long z, Command.Dispatch.Sides sides) {
+    void addLaunch(int kind, long x, long y, long z, int groupX, int groupY, int groupZ) {
         long at = begin(kind, 6);
         put(at, 0, x);
         put(at, 1, y);
         put(at, 2, z);
-        put(at, 3, sides.groupX());
-        put(at, 4, sides.groupY());
-        put(at, 5, sides.groupZ());
+        put(at, 3, groupX);
+        put(at, 4, groupY);
+        put(at, 5, groupZ);
     }
 
     /** Sends the messages between two positions to the encoder at an address. */
     void send(long encoder, long from, long to) {
         try {
             sendAll(encoder, memory.address() + from, memory.address() + to);
-        } catch (RuntimeException | Error e) {
-            throw e;
         } catch (Throwable e) {
-            throw new AssertionError("A message throws no checked exception", e);
+            throw Messages.unchecked(e);
         } finally {
             Reference.reachabilityFence(this);
         }

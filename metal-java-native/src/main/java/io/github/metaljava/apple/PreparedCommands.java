@@ -1,6 +1,8 @@
 package io.github.metaljava.apple;
 
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.CommandChunk;
+import io.github.metaljava.internal.command.CommandStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -15,16 +17,17 @@ final class PreparedCommands {
     /** For each of those, the length of the tape before it. */
     private final long[] positions;
 
-    PreparedCommands(List<Command> commands) {
+    PreparedCommands(CommandStream commands) {
         DispatchCommands dispatches = new DispatchCommands();
         LongStream.Builder lengths = LongStream.builder();
-        int count = commands.size();
-        for (int i = dispatches.add(commands, 0, count); i < count; i = dispatches.add(commands, i + 1, count)) {
-            others.add(commands.get(i));
-            lengths.add(dispatches.tape.length());
-            if (commands.get(i) instanceof Command.EndEncoding) {
-                dispatches.forgetBindings();
-            }
+        for (CommandChunk chunk = commands.first; chunk != null; chunk = chunk.next()) {
+            chunk.accept(dispatches, other -> {
+                others.add(other);
+                lengths.add(dispatches.tape.length());
+                if (other instanceof Command.EndEncoding) {
+                    dispatches.forgetBindings();
+                }
+            });
         }
         this.tape = dispatches.tape;
         this.positions = lengths.build().toArray();

@@ -15,7 +15,7 @@ import static io.github.metaljava.apple.bindings.Bindings.NSObject_description;
 import io.github.metaljava.apple.bindings.NSFastEnumerationState;
 import io.github.metaljava.apple.objc.Foundation;
 import io.github.metaljava.apple.objc.MacOs;
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.Outcome;
 import java.lang.foreign.Arena;
@@ -87,7 +87,7 @@ final class ShaderValidation {
     }
 
     /** Returns what it found in a command buffer that has ended. That has no error, and its results may look right. */
-    static Optional<Outcome.Failed> findings(MemorySegment commandBuffer, List<Command> commands) {
+    static Optional<Outcome.Failed> findings(MemorySegment commandBuffer, CommandStream commands) {
         MemorySegment logs = MTLCommandBuffer_logs(commandBuffer);
         List<MemorySegment> entries = Foundation.isNil(logs) ? List.of() : enumerate(logs);
         if (entries.isEmpty()) {

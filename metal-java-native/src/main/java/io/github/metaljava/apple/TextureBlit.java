@@ -1,7 +1,7 @@
 package io.github.metaljava.apple;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.TextureKind;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.util.function.Consumer;
 

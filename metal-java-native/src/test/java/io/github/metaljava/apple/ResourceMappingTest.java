@@ -3,10 +3,10 @@ package io.github.metaljava.apple;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.metaljava.apple.bindings.AbiTables;
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.msl.ReflectedType;
 import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.internal.msl.TextureKind;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TexelFormat;
 import io.github.metaljava.internal.spi.TexelFormat.Channels;

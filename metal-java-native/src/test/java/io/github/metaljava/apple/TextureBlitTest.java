@@ -2,8 +2,8 @@ package io.github.metaljava.apple;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.TextureKind;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.TexelFormat;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.util.ArrayList;

@@ -35,7 +35,8 @@ public final class OverheadTable {
     }
 
     private Heat dispatches(String... contenders) {
-        return schedule.inTurns(DispatchBenchmark.class, WARM_UP_SECONDS, contenders);
+        return schedule.inTurns(DispatchBenchmark.class, WARM_UP_SECONDS, contenders)
+                .withSettledHeap();
     }
 
     private void addDispatches() {

@@ -50,6 +50,12 @@ public final class Schedule {
             return this;
         }
 
+        /** Has the JVM touch all of its heap at the start. Otherwise the page faults of a growing heap fill a short run. */
+        public Heat withSettledHeap() {
+            options.jvmArgsAppend("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
+            return this;
+        }
+
         public Heat countingAllocation() {
             options.addProfiler(AllocationProfiler.class);
             return this;

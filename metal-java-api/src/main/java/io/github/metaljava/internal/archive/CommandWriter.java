@@ -2,10 +2,10 @@ package io.github.metaljava.internal.archive;
 
 import static io.github.metaljava.internal.archive.Json.object;
 
-import io.github.metaljava.internal.spi.Argument;
-import io.github.metaljava.internal.spi.Command;
-import io.github.metaljava.internal.spi.Command.Range;
-import io.github.metaljava.internal.spi.SamplerState;
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.Command.Range;
+import io.github.metaljava.internal.command.SamplerState;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.github.metaljava.internal.archive;
 
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Command;
 
 /** Maps the objects that commands refer to onto their indices in a reproducer. */
 public interface Numbering {

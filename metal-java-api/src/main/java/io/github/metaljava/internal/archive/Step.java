@@ -1,7 +1,7 @@
 package io.github.metaljava.internal.archive;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.Scalar;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.util.List;

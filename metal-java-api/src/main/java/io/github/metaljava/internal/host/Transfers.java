@@ -1,12 +1,12 @@
 package io.github.metaljava.internal.host;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.model.BufferView;
 import io.github.metaljava.internal.model.ElementTypes;
 import io.github.metaljava.internal.model.OpenDevice;
 import io.github.metaljava.internal.record.Blits;
 import io.github.metaljava.internal.record.EncoderState;
 import io.github.metaljava.internal.record.Recording;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.StorageMode;
 import java.util.function.Consumer;
 

@@ -60,6 +60,11 @@ public final class Allocation extends Resource {
     }
 
     @Override
+    public BackendBuffer backend() {
+        return backend;
+    }
+
+    @Override
     public void deviceHasWritten() {
         hostCopyIsStale.set(true);
     }

@@ -1,12 +1,12 @@
 package io.github.metaljava.internal.model;
 
 import io.github.metaljava.DeviceBuffer;
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.context.DeviceContext;
 import io.github.metaljava.internal.context.Labels;
 import io.github.metaljava.internal.layout.Layout;
 import io.github.metaljava.internal.schedule.Access;
 import io.github.metaljava.internal.schedule.MemoryAccess;
-import io.github.metaljava.internal.spi.Command;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,9 +20,6 @@ public final class BufferView implements BufferBinding, AutoCloseable {
     public final long offset;
     public final long count;
     public final long byteSize;
-
-    /** All of the bytes, for commands. */
-    public final Command.Range whole;
 
     /** Keeps the view that owns the allocation reachable. */
     private final @Nullable BufferView parent;
@@ -53,7 +50,6 @@ public final class BufferView implements BufferBinding, AutoCloseable {
         this.offset = offset;
         this.count = count;
         this.byteSize = count * element.byteSize();
-        this.whole = range(offset, byteSize);
     }
 
     @Override

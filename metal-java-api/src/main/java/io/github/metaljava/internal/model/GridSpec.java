@@ -1,7 +1,6 @@
 package io.github.metaljava.internal.model;
 
 import io.github.metaljava.internal.context.Sizes;
-import io.github.metaljava.internal.spi.Command;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param groupX 0, like the other two, until there is a group size
  */
 public record GridSpec(
-        boolean countsGroups, @Nullable BufferView indirect, long x, long y, long z, int groupX, int groupY, int groupZ)
-        implements Command.Dispatch.Sides {
+        boolean countsGroups,
+        @Nullable BufferView indirect,
+        long x,
+        long y,
+        long z,
+        int groupX,
+        int groupY,
+        int groupZ) {
     public static final int INDIRECT_BYTES = 3 * Integer.BYTES;
 
     public GridSpec withGroup(int width, int height, int depth) {

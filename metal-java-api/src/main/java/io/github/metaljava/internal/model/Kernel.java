@@ -1,12 +1,12 @@
 package io.github.metaljava.internal.model;
 
 import io.github.metaljava.internal.archive.PipelineSpec;
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.context.DeviceContext;
 import io.github.metaljava.internal.msl.Binding;
 import io.github.metaljava.internal.schedule.CommandList;
 import io.github.metaljava.internal.source.KernelFacts;
 import io.github.metaljava.internal.spi.BackendPipeline;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.DeviceDescription;
 import io.github.metaljava.internal.spi.GpuFamily;
 import java.util.Arrays;
@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A backend's pipeline, with its reflection and what its text shows, arranged for checking dispatches. */
@@ -33,6 +32,9 @@ public final class Kernel implements CommandList.Pipeline {
     /** In the order in which {@code run} takes arguments. */
     public final Slot[] slots;
 
+    /** Those arguments. */
+    public final ArgumentSource[] inOrder;
+
     public final Slot[] usedBuffers;
 
     public final Slot[] threadgroups;
@@ -41,11 +43,6 @@ public final class Kernel implements CommandList.Pipeline {
 
     /** The used structs with pointers that the kernel could write to. */
     public final Slot[] writablePointers;
-
-    /** The used buffers, the threadgroup memory, the used textures and the used samplers: what a command has. */
-    public final Slot[] operands;
-
-    public final int[] operandIndices;
 
     /** How many entries of the buffer table the parameters reach over. */
     final int bufferIndices;
@@ -83,16 +80,14 @@ public final class Kernel implements CommandList.Pipeline {
                         facts.constantParameters().contains(binding.name()) ? ofConstant : 1,
                         facts.usages().getOrDefault(binding.name(), KernelFacts.Usage.UNKNOWN)))
                 .toArray(Slot[]::new);
+        this.inOrder = IntStream.range(0, slots.length)
+                .mapToObj(i -> new ArgumentSource(slots[i], i, false, null))
+                .toArray(ArgumentSource[]::new);
         this.usedBuffers = select(slot -> slot.isBuffer() && slot.used);
         this.writablePointers = select(slot -> slot.used && slot.writable && slot.hasPointers);
         this.threadgroups = select(Slot::isThreadgroup);
         this.usedTextures = select(slot -> slot.used && slot.texture != null);
         this.usedSamplers = select(slot -> slot.used && slot.kind == Binding.Kind.SAMPLER);
-        this.operands = Stream.of(usedBuffers, threadgroups, usedTextures, usedSamplers)
-                .flatMap(Arrays::stream)
-                .toArray(Slot[]::new);
-        this.operandIndices =
-                Arrays.stream(operands).mapToInt(slot -> slot.index).toArray();
         this.bufferIndices = Arrays.stream(select(Slot::isBuffer))
                 .mapToInt(slot -> slot.index + 1)
                 .max()

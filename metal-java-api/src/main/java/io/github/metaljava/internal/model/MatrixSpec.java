@@ -1,11 +1,11 @@
 package io.github.metaljava.internal.model;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.context.Sizes;
 import io.github.metaljava.internal.layout.Layout;
 import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.internal.schedule.Access;
 import io.github.metaljava.internal.schedule.MemoryAccess;
-import io.github.metaljava.internal.spi.Command;
 
 /**
  * What is inside a {@code MatrixView}. Strides count elements.

@@ -1,7 +1,7 @@
 package io.github.metaljava.internal.model;
 
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.spi.BackendSampler;
-import io.github.metaljava.internal.spi.SamplerState;
 
 /** What is inside a {@code Sampler}. */
 public final class SamplerHandle extends Handle {

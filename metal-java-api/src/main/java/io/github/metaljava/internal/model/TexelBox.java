@@ -1,9 +1,9 @@
 package io.github.metaljava.internal.model;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.context.Sizes;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendTexture;
-import io.github.metaljava.internal.spi.Command;
 import java.util.function.ObjLongConsumer;
 
 /** A region of a texture as it lies in linear memory: rows at a fixed distance, and slices with no gap between them. */

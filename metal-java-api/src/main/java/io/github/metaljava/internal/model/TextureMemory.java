@@ -36,6 +36,11 @@ public final class TextureMemory extends Resource {
         }
     }
 
+    @Override
+    public BackendTexture backend() {
+        return backend;
+    }
+
     public TexelBox whole() {
         return TexelBox.packed(
                 new Box(0, 0, 0, shape.width(), shape.height(), shape.depth()),

@@ -1,7 +1,7 @@
 package io.github.metaljava.internal.model;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.schedule.CommandList;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.github.metaljava.internal.record;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.model.BufferView;
 import io.github.metaljava.internal.model.TexelBox;
 import io.github.metaljava.internal.model.TextureHandle;
 import io.github.metaljava.internal.schedule.Access;
 import io.github.metaljava.internal.schedule.MemoryAccess;
-import io.github.metaljava.internal.spi.Command;
 import java.util.List;
 
 /** Records copies that have passed the rules. Offsets count from the start of the allocation, not of the view. */

@@ -1,5 +1,6 @@
 package io.github.metaljava.internal.record;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.model.Bindings;
 import io.github.metaljava.internal.model.BufferBinding;
 import io.github.metaljava.internal.model.BufferView;
@@ -8,7 +9,6 @@ import io.github.metaljava.internal.model.Pointees;
 import io.github.metaljava.internal.rules.DispatchRules;
 import io.github.metaljava.internal.schedule.CommandList;
 import io.github.metaljava.internal.schedule.MemoryAccess;
-import io.github.metaljava.internal.spi.Command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -51,17 +51,15 @@ public final class ComputeState {
 
     private void dispatchConcurrently(PipelineHandle pipeline, GridSpec launch, CommandList list) {
         List<MemoryAccess> accesses = new ArrayList<>();
-        Command command = DispatchCommand.build(
-                pipeline,
-                bound,
-                launch,
-                list,
-                (resource, handle, offset, length, access) ->
-                        accesses.add(new MemoryAccess(resource, handle, offset, length, access)));
+        encoder.begin();
+        DispatchCommand.writeBindings(pipeline, bound, launch, list, (resource, handle, offset, length, access) -> {
+            accesses.add(new MemoryAccess(resource, handle, offset, length, access));
+            return list.access(resource, handle, offset, length, access);
+        });
         if (Objects.requireNonNull(barriers).isNeededBefore(accesses)) {
             barrier();
         }
-        encoder.record(command, accesses);
+        DispatchCommand.writeLaunch(launch, list.commands());
         Objects.requireNonNull(barriers).add(accesses);
     }
 

@@ -1,5 +1,7 @@
 package io.github.metaljava.internal.record;
 
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.context.Sizes;
 import io.github.metaljava.internal.model.Bindings;
 import io.github.metaljava.internal.model.BufferBinding;
@@ -13,48 +15,48 @@ import io.github.metaljava.internal.model.TextureHandle;
 import io.github.metaljava.internal.schedule.Access;
 import io.github.metaljava.internal.schedule.CommandList;
 import io.github.metaljava.internal.schedule.MemoryAccess;
-import io.github.metaljava.internal.spi.Argument;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Turns bindings that have passed the rules into a command. */
+/** Writes a dispatch that has passed the rules into a list. */
 final class DispatchCommand {
     private DispatchCommand() {}
 
     /**
-     * Returns the command, for the caller to add.
+     * Writes all but the launch. An object that another thread has just closed breaks this off.
      *
-     * @param list keeps the pipeline, the samplers and the postconditions
-     * @param sink takes the accesses to memory
+     * @param accesses tells the list of the accesses to memory
      */
-    static Command.Dispatch build(
-            PipelineHandle pipeline, Bindings bound, GridSpec grid, CommandList list, MemoryAccess.Sink sink) {
+    static void writeBindings(
+            PipelineHandle pipeline, Bindings bound, GridSpec grid, CommandList list, MemoryAccess.Sink accesses) {
         Kernel kernel = pipeline.kernel;
-        list.retain(pipeline.owner, pipeline, kernel);
-        for (Slot slot : kernel.usedSamplers) {
-            SamplerHandle sampler = Objects.requireNonNull(bound.samplers.get(slot.index));
-            list.retain(sampler.owner, sampler, null);
-        }
+        CommandStream commands = list.commands();
+        commands.pipeline(list.retain(pipeline.owner, pipeline, kernel));
         BufferView counts = grid.indirect();
+        // The size of an indirect dispatch is unknown, so it never counts as replacing all of a buffer.
         long threads = counts == null ? grid.threads() : 0;
-        @Nullable Object[] operands = new Object[kernel.operands.length];
-        for (int i = 0; i < operands.length; i++) {
-            Slot slot = kernel.operands[i];
-            operands[i] = slot.isBuffer()
-                    ? buffer(slot, bound.buffers[slot.index], threads, sink)
-                    : other(slot, bound, threads, sink);
+        for (Slot slot : kernel.usedBuffers) {
+            BufferBinding binding = bound.buffers[slot.index];
+            if (binding instanceof BufferView view && view.byteSize > 0) {
+                commands.buffer(
+                        slot.index,
+                        access(slot, view, view.offset, view.byteSize, threads, accesses),
+                        view.offset,
+                        view.byteSize);
+            } else if (binding instanceof BufferBinding.Value(byte[] bytes) && bytes.length > 0) {
+                commands.value(slot.index, bytes);
+            } else if (binding.length() > 0) {
+                // A binding is empty only with a rule switched off.
+                commands.argument(anyBuffer(slot, binding, threads, accesses));
+            }
         }
-        GridSpec sides = grid;
-        Command.Range indirect = null;
+        if (!kernel.hasOnlyBuffers) {
+            writeOthers(kernel, bound, threads, list, accesses);
+        }
         if (counts != null) {
-            counts.access(counts.offset, GridSpec.INDIRECT_BYTES, Access.READ).tell(sink);
-            indirect = counts.range(counts.offset, GridSpec.INDIRECT_BYTES);
-            // A command that referred to the view would keep it, and its device, from being forgotten.
-            sides = new GridSpec(true, null, 1, 1, 1, grid.groupX(), grid.groupY(), grid.groupZ());
+            counts.access(counts.offset, GridSpec.INDIRECT_BYTES, Access.READ).tell(accesses);
         }
         for (Slot slot : kernel.writablePointers) {
             Pointees pointees = bound.buffers[slot.index].pointees();
@@ -62,67 +64,72 @@ final class DispatchCommand {
                 list.require(pointees.copy());
             }
         }
-        return new Command.Dispatch(kernel.backend, kernel.operandIndices, operands, sides, indirect);
     }
 
-    /** Takes the number of threads, or 0 for an indirect dispatch. */
-    private static @Nullable Object buffer(Slot slot, BufferBinding binding, long threads, MemoryAccess.Sink sink) {
-        if (binding instanceof BufferView view && view.byteSize > 0) {
-            access(slot, view, view.whole, threads, sink);
-            return view.whole;
+    static void writeLaunch(GridSpec grid, CommandStream commands) {
+        BufferView counts = grid.indirect();
+        if (counts == null) {
+            commands.launch(
+                    grid.countsGroups(), grid.x(), grid.y(), grid.z(), grid.groupX(), grid.groupY(), grid.groupZ());
+        } else {
+            commands.launchIndirect(
+                    counts.range(counts.offset, GridSpec.INDIRECT_BYTES), grid.groupX(), grid.groupY(), grid.groupZ());
         }
-        return binding instanceof BufferBinding.Value(byte[] bytes) && bytes.length > 0
-                ? bytes
-                : anyBuffer(slot, binding, threads, sink);
     }
 
-    private static void access(Slot slot, BufferView view, Command.Range range, long threads, MemoryAccess.Sink sink) {
-        Access access = slot.access(Sizes.times(threads, slot.elementBytes) >= range.length());
-        sink.access(view.allocation, view, range.offset(), range.length(), access);
+    /** Returns the number of the buffer in the commands. */
+    private static int access(
+            Slot slot, BufferView view, long offset, long length, long threads, MemoryAccess.Sink accesses) {
+        return accesses.access(
+                        view.allocation,
+                        view,
+                        offset,
+                        length,
+                        slot.access(Sizes.times(threads, slot.elementBytes) >= length))
+                .number;
     }
 
-    private static @Nullable Object anyBuffer(Slot slot, BufferBinding binding, long threads, MemoryAccess.Sink sink) {
-        // A binding is empty only with a rule switched off.
-        if (binding.length() <= 0) {
-            return null;
-        }
+    private static Argument anyBuffer(Slot slot, BufferBinding binding, long threads, MemoryAccess.Sink accesses) {
         Pointees pointees = binding.pointees();
-        List<Argument.Pointer> pointers = pointees == null ? List.of() : pointers(pointees, sink);
+        List<Argument.Pointer> pointers = pointees == null ? List.of() : pointers(pointees, accesses);
         BufferView view = binding.view();
         if (view == null) {
-            return pointers.isEmpty() ? binding.value() : new Argument.Value(slot.index, binding.value(), pointers);
+            return new Argument.Value(slot.index, binding.value(), pointers);
         }
-        Command.Range range = view.range(binding.offset(), binding.length());
-        access(slot, view, range, threads, sink);
-        return pointers.isEmpty() ? range : new Argument.Buffer(slot.index, range, pointers);
+        access(slot, view, binding.offset(), binding.length(), threads, accesses);
+        return new Argument.Buffer(slot.index, view.range(binding.offset(), binding.length()), pointers);
     }
 
-    private static List<Argument.Pointer> pointers(Pointees pointees, MemoryAccess.Sink sink) {
+    private static List<Argument.Pointer> pointers(Pointees pointees, MemoryAccess.Sink accesses) {
         List<Argument.Pointer> pointers = new ArrayList<>();
         for (Pointees.Pointee pointee : pointees.all()) {
             BufferView view = pointee.view();
             view.access(view.offset, view.byteSize, pointee.written() ? Access.UPDATE : Access.READ)
-                    .tell(sink);
-            pointers.add(new Argument.Pointer(pointee.at(), view.whole, pointee.written()));
+                    .tell(accesses);
+            pointers.add(new Argument.Pointer(pointee.at(), view.range(view.offset, view.byteSize), pointee.written()));
         }
         return pointers;
     }
 
-    private static @Nullable Argument other(Slot slot, Bindings bound, long threads, MemoryAccess.Sink sink) {
-        if (slot.isThreadgroup()) {
-            return new Argument.ThreadgroupMemory(slot.index, bound.threadgroupLengths[slot.index]);
+    private static void writeOthers(
+            Kernel kernel, Bindings bound, long threads, CommandList list, MemoryAccess.Sink accesses) {
+        CommandStream commands = list.commands();
+        for (Slot slot : kernel.threadgroups) {
+            commands.argument(new Argument.ThreadgroupMemory(slot.index, bound.threadgroupLengths[slot.index]));
         }
-        if (slot.texture == null) {
+        for (Slot slot : kernel.usedTextures) {
+            TextureHandle texture = bound.textures.get(slot.index);
+            if (texture != null) {
+                TextureShape shape = texture.shape;
+                texture.access(slot.access(threads >= Sizes.times(shape.width(), shape.height(), shape.depth())))
+                        .tell(accesses);
+                commands.argument(new Argument.Texture(slot.index, texture.object));
+            }
+        }
+        for (Slot slot : kernel.usedSamplers) {
             SamplerHandle sampler = Objects.requireNonNull(bound.samplers.get(slot.index));
-            return new Argument.Sampler(slot.index, sampler.object, sampler.state);
+            list.retain(sampler.owner, sampler);
+            commands.argument(new Argument.Sampler(slot.index, sampler.object, sampler.state));
         }
-        TextureHandle texture = bound.textures.get(slot.index);
-        if (texture == null) {
-            return null;
-        }
-        TextureShape shape = texture.shape;
-        texture.access(slot.access(threads >= Sizes.times(shape.width(), shape.height(), shape.depth())))
-                .tell(sink);
-        return new Argument.Texture(slot.index, texture.object);
     }
 }

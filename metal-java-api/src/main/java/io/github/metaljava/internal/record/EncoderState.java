@@ -1,5 +1,6 @@
 package io.github.metaljava.internal.record;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.context.DeviceContext;
 import io.github.metaljava.internal.context.RuleId;
 import io.github.metaljava.internal.model.Bindings;
@@ -8,7 +9,6 @@ import io.github.metaljava.internal.model.Handle;
 import io.github.metaljava.internal.rules.OrderRules;
 import io.github.metaljava.internal.schedule.CommandList;
 import io.github.metaljava.internal.schedule.MemoryAccess;
-import io.github.metaljava.internal.spi.Command;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -57,8 +57,14 @@ public final class EncoderState {
     public void record(Command command, List<MemoryAccess> accesses) {
         change(list -> {
             accesses.forEach(access -> access.tell(list));
-            recording.add(begin, command);
+            begin();
+            list.add(command);
         });
+    }
+
+    /** Begins this encoder for its next command. The caller is making a {@link #change}. */
+    void begin() {
+        recording.begin(begin);
     }
 
     /** Records a dispatch that has passed the rules. */
@@ -66,13 +72,15 @@ public final class EncoderState {
         synchronized (recording) {
             checkUsable();
             CommandList list = recording.list();
-            recording.add(begin, DispatchCommand.build(pipeline, bound, launch, list, list));
+            begin();
+            DispatchCommand.writeBindings(pipeline, bound, launch, list, list);
+            DispatchCommand.writeLaunch(launch, list.commands());
         }
     }
 
     /** Keeps a pipeline, a sampler or a fence alive until the work has ended. */
     public void retain(Handle object) {
-        change(list -> list.retain(object.owner, object, null));
+        change(list -> list.retain(object.owner, object));
     }
 
     public void updateFence(Handle fence) {

@@ -32,7 +32,7 @@ public final class PreparedLists {
         this.queue = queue;
         this.name = "PreparedBatch" + Labels.show(label);
         this.lists = sealed;
-        sealed.forEach(list -> list.prepare(queue.backend));
+        sealed.forEach(CommandList::prepare);
         this.contents = queue.owner.newChild(() -> {
             lists.forEach(CommandList::release);
             lists = List.of();

@@ -1,12 +1,12 @@
 package io.github.metaljava.internal.record;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.schedule.CommandList;
 import io.github.metaljava.internal.schedule.Fault;
 import io.github.metaljava.internal.schedule.Work;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSubmission;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.github.metaljava.internal.record;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.context.Clock;
 import io.github.metaljava.internal.context.DeviceContext;
 import io.github.metaljava.internal.context.Labels;
@@ -17,8 +18,6 @@ import io.github.metaljava.internal.schedule.Completion;
 import io.github.metaljava.internal.schedule.Fault;
 import io.github.metaljava.internal.schedule.Work;
 import io.github.metaljava.internal.schedule.WorkQueue;
-import io.github.metaljava.internal.spi.Argument;
-import io.github.metaljava.internal.spi.Command;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** The work of one command buffer or batch. Any thread may discard or commit it, so it changes only under its lock. */
 public final class Recording {
     private static final long MAX_BYTES = 512 << 20;
-
-    /** Roughly what a command, or an argument of one, takes on the heap. */
-    private static final int RECORD_BYTES = 64;
 
     private enum State {
         OPEN,
@@ -58,7 +54,8 @@ public final class Recording {
     /** What began the encoder that the commands so far leave open. An encoder that records nothing adds no commands at all. */
     private @Nullable Command begun;
 
-    private long recordedBytes;
+    /** What the lists before the last take. */
+    private long earlierBytes;
 
     /**
      * Begins a recording.
@@ -132,7 +129,7 @@ public final class Recording {
         Sizes.notNegative(value, "The value of an event");
         checkBetweenEncoders(handle, RuleId.EVENT_WITH_OPEN_ENCODER, "a wait");
         interruptEncoder();
-        (current().commands().isEmpty() ? current() : nextList()).waitFor(event.at(value));
+        (current().commands().size() == 0 ? current() : nextList()).waitFor(event.at(value));
     }
 
     public void signal(Object handle, EventHandle event, long value) {
@@ -159,7 +156,7 @@ public final class Recording {
         result.access(beta == 0 ? Access.writing(written, result.span()) : Access.UPDATE)
                 .tell(list);
         interruptEncoder();
-        add(new Command.Multiply(left.operand(), right.operand(), result.operand(), result.count(), alpha, beta));
+        list.add(new Command.Multiply(left.operand(), right.operand(), result.operand(), result.count(), alpha, beta));
     }
 
     private void checkBetweenEncoders(Object handle, RuleId rule, String what) {
@@ -177,11 +174,12 @@ public final class Recording {
 
     /** Returns the list that commands go to, unless there is no room for another. */
     CommandList list() {
-        if (recordedBytes > MAX_BYTES) {
+        CommandList list = current();
+        if (earlierBytes + list.commands().byteSize() > MAX_BYTES) {
             throw RuleId.COMMAND_BUFFER_FULL.broken(
                     "The commands recorded so far take 512 MiB. Commit them, and go on in a new batch or command buffer.");
         }
-        return current();
+        return list;
     }
 
     private CommandList current() {
@@ -190,38 +188,24 @@ public final class Recording {
     }
 
     private CommandList nextList() {
-        lists.add(new CommandList(context, batchThread));
+        earlierBytes += lists.isEmpty() ? 0 : lists.getLast().commands().byteSize();
+        lists.add(new CommandList(queue, batchThread));
         return lists.getLast();
     }
 
-    /** Adds a command of an encoder, after the command that begins it if need be. A batch goes back and forth between two. */
+    /** Begins an encoder for its next command, unless that is the open one. A batch goes back and forth between two. */
     @SuppressWarnings("ReferenceEquality") // An encoder passes the same object each time.
-    void add(Command begin, Command command) {
+    void begin(Command begin) {
         if (begun != begin) {
             interruptEncoder();
-            add(begin);
+            current().add(begin);
             begun = begin;
-        }
-        add(command);
-    }
-
-    private void add(Command command) {
-        current().add(command);
-        recordedBytes += RECORD_BYTES;
-        if (command instanceof Command.Dispatch dispatch) {
-            for (int i = 0; i < dispatch.operandCount(); i++) {
-                Object operand = dispatch.operand(i);
-                recordedBytes += RECORD_BYTES
-                        + (operand instanceof byte[] bytes
-                                ? bytes.length
-                                : operand instanceof Argument.Value value ? value.bytes().length : 0);
-            }
         }
     }
 
     private void interruptEncoder() {
         if (begun != null && state == State.OPEN) {
-            add(Command.END_ENCODING);
+            current().add(Command.END_ENCODING);
             begun = null;
         }
     }

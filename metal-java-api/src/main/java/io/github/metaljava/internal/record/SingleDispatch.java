@@ -1,5 +1,6 @@
 package io.github.metaljava.internal.record;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.lifetime.Owner;
 import io.github.metaljava.internal.model.Bindings;
 import io.github.metaljava.internal.model.GridSpec;
@@ -10,7 +11,6 @@ import io.github.metaljava.internal.schedule.Commit;
 import io.github.metaljava.internal.schedule.Completion;
 import io.github.metaljava.internal.schedule.Work;
 import io.github.metaljava.internal.schedule.WorkQueue;
-import io.github.metaljava.internal.spi.Command;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +27,14 @@ public final class SingleDispatch {
     public static void run(PipelineHandle pipeline, Bindings bound, GridSpec grid, Work.@Nullable Observer observer) {
         WorkQueue queue = pipeline.device.ownQueue;
         Owner held = queue.context.retain(queue.owner, pipeline.device);
-        CommandList list = new CommandList(queue.context, null);
+        CommandList list = new CommandList(queue, null);
         Completion completion = null;
         try {
             if (!grid.isEmpty()) {
                 GridSpec launch = DispatchRules.check(pipeline.kernel, pipeline.extents, bound, grid);
                 list.add(Command.BEGIN_COMPUTE);
-                list.add(DispatchCommand.build(pipeline, bound, launch, list, list));
+                DispatchCommand.writeBindings(pipeline, bound, launch, list, list);
+                DispatchCommand.writeLaunch(launch, list.commands());
                 list.add(Command.END_ENCODING);
             }
             list.seal(null);

@@ -1,12 +1,12 @@
 package io.github.metaljava.internal.reproducer;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.model.Allocation;
 import io.github.metaljava.internal.model.TexelBox;
 import io.github.metaljava.internal.model.TextureMemory;
 import io.github.metaljava.internal.schedule.WorkQueue;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.internal.spi.StorageMode;
 import java.lang.foreign.Arena;

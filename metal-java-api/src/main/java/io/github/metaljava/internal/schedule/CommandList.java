@@ -1,13 +1,13 @@
 package io.github.metaljava.internal.schedule;
 
 import io.github.metaljava.internal.archive.PipelineSpec;
-import io.github.metaljava.internal.context.DeviceContext;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.context.Labels;
 import io.github.metaljava.internal.lifetime.Owner;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSubmission;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,15 +51,16 @@ public final class CommandList implements MemoryAccess.Sink {
         String label();
     }
 
-    /** Something other than memory that is kept alive. It has a pipeline once that has been dispatched. */
+    /** Something other than memory that is kept alive. A pipeline that has been dispatched also has its number in the commands. */
     private record Held(
             Owner owner,
             @Nullable Pipeline pipeline,
+            int number,
             @Nullable Held next) {}
 
-    private final DeviceContext context;
+    private final WorkQueue queue;
     private final @Nullable Thread batchThread;
-    private final List<Command> commands = new ArrayList<>(3);
+    private final CommandStream commands = new CommandStream();
     private @Nullable Use uses;
     private @Nullable Held held;
     private int kept;
@@ -74,20 +75,30 @@ public final class CommandList implements MemoryAccess.Sink {
     private @Nullable String label;
     private BackendQueue.@Nullable Repeatable repeatable;
 
+    /** Only a batch has this, since it has no fences, whose encoding depends on what was submitted before. */
+    private final @Nullable EarlyEncoding early;
+
     /** Takes the thread of a batch that stays open between calls, whose host accesses must heed it, or else null. */
-    public CommandList(DeviceContext context, @Nullable Thread batchThread) {
-        this.context = context;
+    public CommandList(WorkQueue queue, @Nullable Thread batchThread) {
+        this.queue = queue;
         this.batchThread = batchThread;
+        this.early = batchThread != null ? new EarlyEncoding(queue, commands) : null;
     }
 
     public void add(Command command) {
+        if (command instanceof Command.Multiply) {
+            // What MPS makes of a command buffer that is dropped is not documented.
+            dropEarlyEncoding();
+        }
         commands.add(command);
     }
 
     /** Keeps a resource alive for the command that is added next. A closed one is refused, and that command's accesses with it. */
     @Override
-    public void access(Resource resource, Object handle, long offset, long length, Access access) {
-        use(resource, handle).note(offset, length, access, commands.size());
+    public Use access(Resource resource, Object handle, long offset, long length, Access access) {
+        Use use = use(resource, handle);
+        use.note(offset, length, access, commands.size());
+        return use;
     }
 
     /** Keeps a resource alive until the release. */
@@ -98,9 +109,9 @@ public final class CommandList implements MemoryAccess.Sink {
     private Use begin(Resource resource, Object handle) {
         if (!resource.owner.tryRetain(handle)) {
             uses().forEach(use -> use.forget(commands.size()));
-            throw context.closed(handle);
+            throw queue.context.closed(handle);
         }
-        Use use = new Use(resource, uses);
+        Use use = new Use(resource, commands.register(resource.backend()), uses);
         uses = use;
         remember(resource.owner, use);
         if (batchThread != null) {
@@ -109,23 +120,31 @@ public final class CommandList implements MemoryAccess.Sink {
         return use;
     }
 
-    /**
-     * Keeps anything else alive until then.
-     *
-     * @param pipeline what it is, if it is about to be dispatched
-     */
-    public void retain(Owner owner, Object handle, @Nullable Pipeline pipeline) {
+    /** Keeps anything else alive until then. */
+    public void retain(Owner owner, Object handle) {
+        if (find(owner) == null) {
+            hold(queue.context.retain(owner, handle), null, -1);
+        }
+    }
+
+    /** Keeps a pipeline that is about to be dispatched, and returns its number in the commands. */
+    public int retain(Owner owner, Object handle, Pipeline pipeline) {
         Held known = (Held) find(owner);
         if (known == null) {
-            context.retain(owner, handle);
-        } else if (known.pipeline == null && pipeline != null) {
+            queue.context.retain(owner, handle);
+        } else if (known.pipeline == null) {
             // It may have been closed since it was bound.
             owner.retainAgain();
         } else {
-            return;
+            return known.number;
         }
-        held = new Held(owner, pipeline, held);
+        return hold(owner, pipeline, commands.register(pipeline.backend()));
+    }
+
+    private int hold(Owner owner, @Nullable Pipeline pipeline, int number) {
+        held = new Held(owner, pipeline, number, held);
         remember(owner, held);
+        return number;
     }
 
     private @Nullable Object find(Owner owner) {
@@ -191,23 +210,33 @@ public final class CommandList implements MemoryAccess.Sink {
     public void seal(@Nullable String text) {
         label = text;
         if (text != null) {
-            commands.addFirst(new Command.Label(Labels.forBackend(text)));
+            commands.add(new Command.Label(Labels.forBackend(text)));
         }
         if (postconditions != null) {
-            postconditions.forEach(each -> commands.addAll(each.preparation()));
+            postconditions.forEach(each -> each.preparation().forEach(commands::add));
         }
     }
 
-    /** Readies a sealed list for any number of commits to a queue. */
-    public void prepare(BackendQueue queue) {
+    /** Readies a sealed list for any number of commits. */
+    public void prepare() {
+        dropEarlyEncoding();
         leaveBatch(null);
         // Each commit shares the ranges, which are better worked out here than under the scheduler's lock.
         uses().forEach(Use::ranges);
-        repeatable = queue.prepare(commands);
+        repeatable = queue.backend.prepare(commands);
     }
 
-    BackendSubmission submitTo(BackendQueue queue) throws BackendFailure {
-        return repeatable != null ? repeatable.submit() : queue.submit(commands);
+    BackendSubmission submit() throws BackendFailure {
+        if (repeatable != null) {
+            return repeatable.submit();
+        }
+        return early != null ? early.submit() : queue.backend.submit(commands);
+    }
+
+    private void dropEarlyEncoding() {
+        if (early != null) {
+            early.drop();
+        }
     }
 
     /** Stops counting as an open batch. With a fault, what the commands were to write becomes invalid. */
@@ -219,7 +248,7 @@ public final class CommandList implements MemoryAccess.Sink {
         return label;
     }
 
-    public List<Command> commands() {
+    public CommandStream commands() {
         return commands;
     }
 
@@ -259,6 +288,7 @@ public final class CommandList implements MemoryAccess.Sink {
 
     /** Lets go of all that was kept alive. */
     public void release() {
+        dropEarlyEncoding();
         if (repeatable != null) {
             repeatable.release();
         }

@@ -9,7 +9,7 @@ package io.github.metaljava.internal.schedule;
 public record MemoryAccess(Resource resource, Object handle, long offset, long length, Access access) {
     /** Takes the accesses of one command, in any order. */
     public interface Sink {
-        void access(Resource resource, Object handle, long offset, long length, Access access);
+        Use access(Resource resource, Object handle, long offset, long length, Access access);
     }
 
     public void tell(Sink sink) {

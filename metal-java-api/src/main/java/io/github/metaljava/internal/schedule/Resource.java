@@ -44,6 +44,8 @@ public abstract class Resource {
         });
     }
 
+    public abstract BackendObject backend();
+
     /** Called when work that may have written this has ended, before anyone who waits for it goes on. */
     public void deviceHasWritten() {}
 

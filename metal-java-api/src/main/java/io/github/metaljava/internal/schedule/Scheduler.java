@@ -69,7 +69,7 @@ public final class Scheduler {
             lock.unlock();
         }
         if (handsOver) {
-            queue.waiter.execute(queue::submitStarted);
+            queue.handOver();
         } else {
             queue.submitStarted();
         }

@@ -14,11 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class Use {
     private static final Access[] KINDS = Access.values();
 
+    /** Entries of the log, newest first, and then the ranges that have been worked out from those before. */
+    private sealed interface History {}
+
     private record Logged(
-            long start, long end, int order, @Nullable Logged earlier) {}
+            long start, long end, int order, @Nullable History earlier) implements History {}
 
     /** The bytes that are read, and those that are updated, before they are written; and those that may be written. */
-    record Ranges(ByteRanges read, ByteRanges updated, ByteRanges written) {
+    record Ranges(ByteRanges read, ByteRanges updated, ByteRanges written) implements History {
         private void add(Logged next) {
             Access access = KINDS[next.order % KINDS.length];
             if (access != Access.WRITE) {
@@ -31,6 +34,9 @@ public final class Use {
     }
 
     public final Resource resource;
+
+    /** What the list's commands call the resource. */
+    public final int number;
 
     /** The use that the same list began before this one. */
     public final @Nullable Use next;
@@ -45,12 +51,12 @@ public final class Use {
     /** It sorts by command, and then by kind: a command does not read what it writes itself, so its reads come first. */
     private int order;
 
-    private @Nullable Logged earlier;
-    private @Nullable Ranges ranges;
+    private @Nullable History earlier;
     private boolean writes;
 
-    Use(Resource resource, @Nullable Use next) {
+    Use(Resource resource, int number, @Nullable Use next) {
         this.resource = resource;
+        this.number = number;
         this.next = next;
     }
 
@@ -58,8 +64,8 @@ public final class Use {
     static @Nullable Use copyOf(@Nullable Use first) {
         Use copies = null;
         for (Use use = first; use != null; use = use.next) {
-            copies = new Use(use.resource, copies);
-            copies.ranges = use.ranges();
+            copies = new Use(use.resource, use.number, copies);
+            copies.earlier = use.ranges();
             copies.writes = use.writes;
         }
         return copies;
@@ -101,24 +107,26 @@ public final class Use {
     /** Takes back the accesses of a command that was refused halfway. */
     void forget(int command) {
         push();
-        while (earlier != null && earlier.order / KINDS.length == command) {
-            earlier = earlier.earlier;
+        while (earlier instanceof Logged entry && entry.order / KINDS.length == command) {
+            earlier = entry.earlier;
         }
     }
 
     synchronized Ranges ranges() {
-        if (ranges == null) {
-            ranges = new Ranges(new ByteRanges(), new ByteRanges(), new ByteRanges());
-        }
         push();
-        if (earlier != null) {
-            List<Logged> log = new ArrayList<>();
-            for (; earlier != null; earlier = earlier.earlier) {
-                log.add(earlier);
-            }
-            log.sort(Comparator.comparingInt(Logged::order));
-            log.forEach(ranges::add);
+        if (earlier instanceof Ranges known) {
+            return known;
         }
+        List<Logged> log = new ArrayList<>();
+        for (; earlier instanceof Logged entry; earlier = entry.earlier) {
+            log.add(entry);
+        }
+        Ranges ranges = earlier instanceof Ranges known
+                ? known
+                : new Ranges(new ByteRanges(), new ByteRanges(), new ByteRanges());
+        log.sort(Comparator.comparingInt(Logged::order));
+        log.forEach(ranges::add);
+        earlier = ranges;
         return ranges;
     }
 

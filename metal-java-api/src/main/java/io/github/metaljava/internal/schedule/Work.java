@@ -27,7 +27,7 @@ public final class Work {
 
         /** Hands the commands to the backend. */
         default BackendSubmission submit(Work work) throws BackendFailure {
-            return work.list().submitTo(work.queue.backend);
+            return work.list().submit();
         }
 
         /** Takes the piece's fault, if it has one. {@code own} is the same fault, or null if other work caused it. */
@@ -273,7 +273,7 @@ public final class Work {
                 failWith(obstacle);
             }
             if (!isDoomed()) {
-                submission = observer != null ? observer.submit(this) : list().submitTo(queue.backend);
+                submission = observer != null ? observer.submit(this) : list().submit();
             }
         } catch (BackendFailure | RuntimeException | Error e) {
             failWith(faultOf(e));
@@ -393,6 +393,9 @@ public final class Work {
     public boolean awaitEnd(long nanos) {
         // A thread that is interrupted already must hear of it, however soon the work ends.
         if (nanos > 0 && !hasEnded() && !Thread.currentThread().isInterrupted()) {
+            if (nanos == Long.MAX_VALUE) {
+                queue.takeOver();
+            }
             queue.waiter.awaitBriefly(this::hasEnded, nanos);
         }
         try {

@@ -15,8 +15,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** A backend's queue, with the thread that waits for its submissions. That thread runs none of the user's code. */
 public final class WorkQueue {
 
-    /** From this many commands on, encoding them takes longer than waking a thread does. */
-    private static final int LONG_LIST = 256;
+    /** From about this many commands on, encoding them takes longer than waking a thread does. */
+    static final int LONG_LIST = 64;
+
+    /** Long enough for a caller to get from its commit to a wait that comes right after. */
+    private static final long HANDOVER_NANOS = 10_000;
 
     public final DeviceContext context;
     public final Scheduler scheduler;
@@ -52,6 +55,11 @@ public final class WorkQueue {
 
     /** How many pieces of work this queue's thread has yet to submit and finish by itself. */
     private final AtomicInteger deferred = new AtomicInteger();
+
+    /** Whether started work has been left to this queue's thread, and nobody has begun to submit it. */
+    private volatile boolean handedOver;
+
+    private final Spinner handover = new Spinner(HANDOVER_NANOS);
 
     /** The caller must hold a use of the device. */
     public WorkQueue(DeviceContext context, Scheduler scheduler, BackendQueue backend, boolean isTransfer) {
@@ -99,8 +107,25 @@ public final class WorkQueue {
                 && DeviceContext.CAPTURES.get() == 0;
     }
 
+    /** Leaves the started work to this queue's thread, which first gives the caller a moment to take it back. */
+    void handOver() {
+        handedOver = true;
+        waiter.execute(() -> {
+            handover.await(() -> !handedOver, HANDOVER_NANOS);
+            takeOver();
+        });
+    }
+
+    /** Submits work that was handed over. A thread that would only wait for it does that sooner, from its own cache. */
+    void takeOver() {
+        if (handedOver) {
+            submitStarted();
+        }
+    }
+
     /** Hands the started work to the backend. Work that cannot run still ends on the queue's thread, in its turn. */
     synchronized void submitStarted() {
+        handedOver = false;
         while (!unsubmitted.isEmpty()) {
             Work work = unsubmitted.remove();
             if (work.isObserved() || deferred.get() > 0) {

@@ -1,5 +1,6 @@
 package io.github.metaljava.internal.spi;
 
+import io.github.metaljava.internal.command.SamplerState;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,7 @@
 package io.github.metaljava.internal.spi;
 
+import io.github.metaljava.internal.command.Command;
+
 /** Something that holds native resources. */
 public interface BackendObject extends Command.Ref {
     /** Frees the resources. It throws nothing. */

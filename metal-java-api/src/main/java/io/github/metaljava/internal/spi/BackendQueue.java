@@ -1,10 +1,14 @@
 package io.github.metaljava.internal.spi;
 
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.CommandChunk;
+import io.github.metaljava.internal.command.CommandStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs command lists in the order of their submission. */
 public interface BackendQueue extends BackendObject {
-    /** The most unfinished submissions that the core lets a queue have. Metal blocks when asked for a 65th. */
+    /** The most unfinished submissions that the core lets a queue have. A draft may be the 64th, and Metal blocks at a 65th. */
     int MAX_UNFINISHED = 63;
 
     /**
@@ -13,7 +17,28 @@ public interface BackendQueue extends BackendObject {
      *
      * @throws BackendFailure if nothing was submitted
      */
-    BackendSubmission submit(List<Command> commands) throws BackendFailure;
+    BackendSubmission submit(CommandStream commands) throws BackendFailure;
+
+    default BackendSubmission submit(List<Command> commands) throws BackendFailure {
+        return submit(CommandStream.of(commands));
+    }
+
+    /**
+     * A submission that is encoded while its commands are still being recorded. Calls on it never overlap, but may overlap
+     * those on its queue. It must be released, and until it is submitted it has no effect and no place in the queue's order.
+     */
+    interface Draft extends BackendObject {
+        /** Takes the next chunk, which has no fence. After a failure, the draft can only be released. */
+        void encode(CommandChunk chunk) throws BackendFailure;
+
+        /** Does what {@link BackendQueue#submit} does, once all of the commands' chunks have been encoded. */
+        BackendSubmission submit(CommandStream commands);
+    }
+
+    /** Returns null if the backend has nothing to encode, or no room for another draft. One thread at a time calls this. */
+    default @Nullable Draft newDraft() throws BackendFailure {
+        return null;
+    }
 
     /** A list that can be submitted any number of times. It is released after the last submission has finished. */
     interface Repeatable extends BackendObject {
@@ -25,7 +50,7 @@ public interface BackendQueue extends BackendObject {
     }
 
     /** Takes a list that stays valid until the result is released, so that a backend may keep its own form of it. */
-    default Repeatable prepare(List<Command> commands) {
+    default Repeatable prepare(CommandStream commands) {
         return () -> submit(commands);
     }
 }

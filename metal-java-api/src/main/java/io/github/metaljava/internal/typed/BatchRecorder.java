@@ -1,5 +1,7 @@
 package io.github.metaljava.internal.typed;
 
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.model.ArgumentSource;
 import io.github.metaljava.internal.model.Bindings;
 import io.github.metaljava.internal.model.GridSpec;
 import io.github.metaljava.internal.model.OpenDevice;
@@ -10,7 +12,6 @@ import io.github.metaljava.internal.record.Recording;
 import io.github.metaljava.internal.record.SingleDispatch;
 import io.github.metaljava.internal.reproducer.ReproducerRecorder;
 import io.github.metaljava.internal.schedule.WorkQueue;
-import io.github.metaljava.internal.spi.Command;
 import org.jspecify.annotations.Nullable;
 
 /** What is inside a {@code Batch}: a recording with a compute encoder and a blit encoder, which take turns. */
@@ -35,11 +36,11 @@ public final class BatchRecorder {
         run(pipeline, grid, arguments, null);
     }
 
-    static void run(PipelineHandle pipeline, GridSpec grid, Object[] arguments, @Nullable KernelCall call) {
+    static void run(PipelineHandle pipeline, GridSpec grid, Object[] arguments, ArgumentSource @Nullable [] sources) {
         Bindings bound = new Bindings(pipeline.kernel);
 
         try {
-            Binder.bind(pipeline.device, bound, pipeline, arguments, call);
+            Binder.bind(pipeline.device, bound, pipeline, arguments, sources);
             SingleDispatch.run(pipeline, bound, grid, ReproducerRecorder.ofFailures(pipeline.device.context));
         } finally {
             bound.closeSpilled();
@@ -50,10 +51,10 @@ public final class BatchRecorder {
         dispatch(pipeline, grid, arguments, null);
     }
 
-    void dispatch(PipelineHandle pipeline, GridSpec grid, Object[] arguments, @Nullable KernelCall call) {
+    void dispatch(PipelineHandle pipeline, GridSpec grid, Object[] arguments, ArgumentSource @Nullable [] sources) {
         compute.encoder.checkUsable();
         try {
-            Binder.bind(device, compute.bound, pipeline, arguments, call);
+            Binder.bind(device, compute.bound, pipeline, arguments, sources);
             if (!grid.isEmpty()) {
                 compute.dispatch(pipeline, grid);
             }

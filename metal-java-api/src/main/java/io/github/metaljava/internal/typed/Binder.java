@@ -8,6 +8,7 @@ import io.github.metaljava.ThreadgroupMemory;
 import io.github.metaljava.internal.context.Bridge;
 import io.github.metaljava.internal.context.DeviceContext;
 import io.github.metaljava.internal.context.RuleId;
+import io.github.metaljava.internal.model.ArgumentSource;
 import io.github.metaljava.internal.model.Bindings;
 import io.github.metaljava.internal.model.BufferView;
 import io.github.metaljava.internal.model.OpenDevice;
@@ -23,35 +24,38 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the Java arguments of a dispatch into bindings. */
 final class Binder {
-    /** The argument for a parameter that the kernel never uses, and that its caller has left out. */
-    static final Object OMITTED = new Object();
-
     private Binder() {}
 
     /**
      * Binds the arguments of a call. The caller calls {@link Bindings#closeSpilled()} once the dispatch is recorded or refused.
      *
-     * @param call knows which argument is for which slot. Without it, there is one for each slot in order
+     * @param sources has one for each slot. Without it, the arguments are in the order of the slots
      */
     static void bind(
-            OpenDevice device, Bindings bound, PipelineHandle pipeline, Object[] arguments, @Nullable KernelCall call) {
+            OpenDevice device,
+            Bindings bound,
+            PipelineHandle pipeline,
+            Object[] arguments,
+            ArgumentSource @Nullable [] sources) {
         DeviceContext context = device.context;
         pipeline.checkUsableOn(context);
-        Slot[] slots = pipeline.kernel.slots;
-        if (call == null) {
+        if (sources == null) {
             BindingRules.checkCount(pipeline.kernel, arguments.length);
         }
-        for (int i = 0; i < slots.length; i++) {
-            Slot slot = slots[i];
-            Object argument = call == null ? arguments[i] : call.argument(i, arguments);
+        for (ArgumentSource source : sources == null ? pipeline.kernel.inOrder : sources) {
+            Slot slot = source.slot();
+            Object argument = source.position() < 0 ? null : arguments[source.position()];
             if (argument instanceof DeviceBuffer && slot.isBuffer()) {
                 BufferView view = (BufferView) Bridge.ROOT.unwrap(argument);
                 view.checkUsableOn(context);
                 bound.buffers[slot.index] = view;
             } else if ((argument instanceof Record || argument instanceof Number) && slot.isBuffer() && slot.used) {
-                bound.buffers[slot.index] = Values.write(device, bound, slot, argument);
-            } else {
+                bound.buffers[slot.index] = Values.write(device, bound, slot, argument, source.writer());
+            } else if (argument != null || !source.takesNull()) {
                 bindAny(device, bound, pipeline, slot, argument);
+            } else if (slot.isThreadgroup()) {
+                // It is left out, and what an earlier dispatch of the batch has set would count against the limit.
+                bound.threadgroupLengths[slot.index] = 0;
             }
         }
     }
@@ -61,13 +65,6 @@ final class Binder {
         DeviceContext context = device.context;
         if (argument == null) {
             throw new NullPointerException("The argument for " + slot + " of kernel '" + slot.kernel + "' is null");
-        }
-        if (OMITTED.equals(argument)) {
-            if (slot.isThreadgroup()) {
-                // What an earlier dispatch of the batch has set would count against the limit.
-                bound.threadgroupLengths[slot.index] = 0;
-            }
-            return;
         }
         if (!takes(slot, argument.getClass())) {
             throw RuleId.VALUE_TYPE_MISMATCH.broken(
@@ -95,7 +92,7 @@ final class Binder {
                 // A parameter that the kernel never uses only keeps its place, unless an extent depends on it.
                 if (slot.isBuffer()
                         && (slot.used || Arrays.stream(pipeline.extents).anyMatch(extent -> extent.reads(slot)))) {
-                    bound.buffers[slot.index] = Values.write(device, bound, slot, argument);
+                    bound.buffers[slot.index] = Values.write(device, bound, slot, argument, null);
                 }
             }
         }

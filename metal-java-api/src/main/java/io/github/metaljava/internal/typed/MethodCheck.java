@@ -5,13 +5,16 @@ import io.github.metaljava.BufferType;
 import io.github.metaljava.DeviceBuffer;
 import io.github.metaljava.Extent;
 import io.github.metaljava.Grid;
+import io.github.metaljava.MslName;
 import io.github.metaljava.MslType;
 import io.github.metaljava.ThreadPosition;
 import io.github.metaljava.ValidationException;
 import io.github.metaljava.internal.context.Bridge;
+import io.github.metaljava.internal.layout.ArgumentWriter;
 import io.github.metaljava.internal.layout.Layout;
 import io.github.metaljava.internal.layout.LayoutException;
 import io.github.metaljava.internal.layout.Parts;
+import io.github.metaljava.internal.model.ArgumentSource;
 import io.github.metaljava.internal.model.ElementTypes;
 import io.github.metaljava.internal.model.Kernel;
 import io.github.metaljava.internal.model.Slot;
@@ -27,6 +30,8 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +58,9 @@ final class MethodCheck {
     private final boolean asInferred;
     private final Consumer<String> report;
 
+    /** For the values whose class the signature settles. */
+    private final Map<Slot, ArgumentWriter> writers = new HashMap<>();
+
     MethodCheck(
             Method method,
             PipelineHandle pipeline,
@@ -67,7 +75,7 @@ final class MethodCheck {
         this.report = report;
     }
 
-    static boolean takesBatch(Method method) {
+    private static boolean takesBatch(Method method) {
         return method.getParameterCount() > 0 && method.getParameterTypes()[0] == Batch.class;
     }
 
@@ -106,9 +114,9 @@ final class MethodCheck {
         if (asInferred) {
             PositionRules.declare(kernel, method.getAnnotationsByType(ThreadPosition.class));
         }
-        Set<Slot> sources = new LinkedHashSet<>();
-        extents.forEach(extent -> sources.addAll(extent.sources()));
-        for (Slot source : sources) {
+        Set<Slot> readByExtents = new LinkedHashSet<>();
+        extents.forEach(extent -> readByExtents.addAll(extent.sources()));
+        for (Slot source : readByExtents) {
             Parameter parameter = parameters.get(source);
             if (parameter == null) {
                 report.accept("An extent depends on %s, so that cannot be left out.".formatted(source));
@@ -116,7 +124,21 @@ final class MethodCheck {
                 report.accept("An extent depends on %s, so that must be a value, not a buffer.".formatted(source));
             }
         }
-        return new KernelCall(method, pipeline.withExtents(extents), parameters, sources);
+        return new KernelCall(
+                pipeline.withExtents(extents),
+                takesBatch(method),
+                Arrays.stream(kernel.slots)
+                        .map(slot -> sourceOf(slot, parameters.get(slot), readByExtents.contains(slot)))
+                        .toArray(ArgumentSource[]::new));
+    }
+
+    private ArgumentSource sourceOf(Slot slot, @Nullable Parameter parameter, boolean readByExtent) {
+        if (parameter == null) {
+            return new ArgumentSource(slot, -1, true, null);
+        }
+        boolean takesNull = parameter.isAnnotationPresent(MslName.class) && !slot.used && !readByExtent;
+        return new ArgumentSource(
+                slot, List.of(method.getParameters()).indexOf(parameter), takesNull, writers.get(slot));
     }
 
     private void checkType(Parameter parameter, Slot slot) {
@@ -156,7 +178,11 @@ final class MethodCheck {
         BindingRules.checkTakesValue(kernel.context.validator, slot);
         Class<?> item = typeArgument(parameter);
         if (!List.class.isAssignableFrom(type)) {
-            slot.writers.of(MethodType.methodType(type).wrap().returnType(), lookup);
+            ArgumentWriter writer =
+                    slot.writers.of(MethodType.methodType(type).wrap().returnType(), lookup);
+            if (type.isRecord() || type.isPrimitive()) {
+                writers.put(slot, writer);
+            }
         } else if (item != null) {
             slot.writers.ofElement(item, lookup);
         }

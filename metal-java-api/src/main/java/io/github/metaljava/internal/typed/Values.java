@@ -23,6 +23,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns Java values into bindings, with the layout of the parameter that each is for. */
 public final class Values {
@@ -31,11 +32,14 @@ public final class Values {
     /**
      * Lays a value out. One that is too large to go inline gets a buffer, which lasts until {@link Bindings#closeSpilled()}. So does an
      * argument buffer for a {@code device} parameter, since Metal allows no inline bytes there.
+     *
+     * @param known the writer for the value's class, if the caller has it
      */
-    public static BufferBinding write(OpenDevice device, Bindings bound, Slot slot, Object value) {
+    public static BufferBinding write(
+            OpenDevice device, Bindings bound, Slot slot, Object value, @Nullable ArgumentWriter known) {
         BindingRules.checkTakesValue(device.context.validator, slot);
         try {
-            ArgumentWriter writer = slot.writers.of(value.getClass());
+            ArgumentWriter writer = known != null ? known : slot.writers.of(value.getClass());
             long byteSize = writer.byteSize(value);
             return byteSize <= Bindings.MAX_INLINE_BYTES && !slot.hasPointers
                     ? new BufferBinding.Value(writer.toBytes(value, (int) byteSize))

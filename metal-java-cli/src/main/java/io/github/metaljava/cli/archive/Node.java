@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import io.github.metaljava.internal.archive.Json;
 import io.github.metaljava.internal.archive.ReproducerArchive;
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Command;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

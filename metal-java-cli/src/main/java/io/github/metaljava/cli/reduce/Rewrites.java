@@ -8,7 +8,7 @@ import io.github.metaljava.internal.archive.PipelineSpec;
 import io.github.metaljava.internal.archive.Program;
 import io.github.metaljava.internal.archive.Reproducer;
 import io.github.metaljava.internal.archive.Step;
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.CompileRequest;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package io.github.metaljava.cli.replay;
 
+import io.github.metaljava.internal.command.Command.Range;
 import io.github.metaljava.internal.layout.Layout;
 import io.github.metaljava.internal.msl.Scalar;
-import io.github.metaljava.internal.spi.Command.Range;
 import io.github.metaljava.internal.spi.TexelFormat;
 import org.jspecify.annotations.Nullable;
 

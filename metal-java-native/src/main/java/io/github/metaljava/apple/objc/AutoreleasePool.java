@@ -1,9 +1,8 @@
 package io.github.metaljava.apple.objc;
 
-import static io.github.metaljava.apple.bindings.Bindings.objc_autoreleasePoolPop;
-import static io.github.metaljava.apple.bindings.Bindings.objc_autoreleasePoolPush;
-
-import java.lang.foreign.MemorySegment;
+import io.github.metaljava.apple.bindings.Bindings;
+import io.github.metaljava.apple.bindings.Messages;
+import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +19,11 @@ public final class AutoreleasePool {
         T run() throws X;
     }
 
+    private static final MethodHandle PUSH = Messages.withLongs(
+            Bindings.objc_autoreleasePoolPush$address(), Bindings.objc_autoreleasePoolPush$descriptor());
+    private static final MethodHandle POP = Messages.withLongs(
+            Bindings.objc_autoreleasePoolPop$address(), Bindings.objc_autoreleasePoolPop$descriptor());
+
     private AutoreleasePool() {}
 
     /** Returns the work's result, which must refer to no autoreleased object. */
@@ -27,11 +31,27 @@ public final class AutoreleasePool {
         if (Thread.currentThread().isVirtual()) {
             return PlatformThreads.<T, X>call(() -> call(work));
         }
-        MemorySegment pool = objc_autoreleasePoolPush();
+        long pool = push();
         try {
             return work.run();
         } finally {
-            objc_autoreleasePoolPop(pool);
+            pop(pool);
+        }
+    }
+
+    private static long push() {
+        try {
+            return (long) PUSH.invokeExact();
+        } catch (Throwable e) {
+            throw Messages.unchecked(e);
+        }
+    }
+
+    private static void pop(long pool) {
+        try {
+            POP.invokeExact(pool);
+        } catch (Throwable e) {
+            throw Messages.unchecked(e);
         }
     }
 

@@ -4,10 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.Binding;
-import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.portable.codegen.Abi;
 import io.github.metaljava.portable.codegen.Region;
 import io.github.metaljava.portable.ir.Type;

@@ -1,5 +1,6 @@
 package io.github.metaljava.portable.cpu;
 
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendFailure;
@@ -14,7 +15,6 @@ import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.DeviceDescription;
 import io.github.metaljava.internal.spi.Footprint;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TextureShape;
 import io.github.metaljava.portable.air.AirLibrary;

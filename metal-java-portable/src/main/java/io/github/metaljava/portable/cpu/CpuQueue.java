@@ -1,10 +1,9 @@
 package io.github.metaljava.portable.cpu;
 
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSubmission;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.portable.matrix.Multiplier;
-import java.util.List;
 
 /** The core finishes a queue's submissions in order, so each can simply run on the thread that finishes it. */
 final class CpuQueue implements BackendQueue {
@@ -17,7 +16,7 @@ final class CpuQueue implements BackendQueue {
     }
 
     @Override
-    public BackendSubmission submit(List<Command> commands) {
+    public BackendSubmission submit(CommandStream commands) {
         return () -> Execution.run(commands, workers, multiplier);
     }
 

@@ -1,7 +1,7 @@
 package io.github.metaljava.portable.cpu;
 
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.spi.BackendSampler;
-import io.github.metaljava.internal.spi.SamplerState;
 
 /** A sampler, which is no more than its state. */
 record CpuSampler(SamplerState state) implements BackendSampler {

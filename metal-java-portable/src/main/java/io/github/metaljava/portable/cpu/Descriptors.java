@@ -4,8 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.msl.TextureKind;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.TexelFormat;
 import io.github.metaljava.internal.spi.TextureShape;
 import io.github.metaljava.portable.codegen.Abi;

@@ -3,16 +3,15 @@ package io.github.metaljava.portable.cpu;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
-import io.github.metaljava.internal.spi.Argument;
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.CompileRequest.Checks;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.portable.codegen.Abi;
 import io.github.metaljava.portable.matrix.Multiplier;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.List;
 
 /** Carries out one list of commands. Each ends before the next begins, which is all that barriers and fences ask for. */
 final class Execution {
@@ -44,7 +43,7 @@ final class Execution {
         this.tables = new ArgumentTables(worker);
     }
 
-    static Outcome run(List<Command> commands, WorkerPool workers, Multiplier multiplier) {
+    static Outcome run(Iterable<Command> commands, WorkerPool workers, Multiplier multiplier) {
         long start = System.nanoTime();
         Worker worker;
         try {

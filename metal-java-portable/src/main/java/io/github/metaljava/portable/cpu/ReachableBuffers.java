@@ -2,7 +2,7 @@ package io.github.metaljava.portable.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.github.metaljava.internal.spi.Argument;
+import io.github.metaljava.internal.command.Argument;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.portable.codegen.Abi;
 import java.lang.foreign.MemorySegment;

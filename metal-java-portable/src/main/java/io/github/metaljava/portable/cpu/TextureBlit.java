@@ -1,7 +1,7 @@
 package io.github.metaljava.portable.cpu;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.lang.foreign.MemorySegment;
 

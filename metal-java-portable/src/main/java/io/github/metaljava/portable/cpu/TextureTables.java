@@ -1,9 +1,9 @@
 package io.github.metaljava.portable.cpu;
 
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.msl.ReflectedType;
 import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.TextureShape;
 import io.github.metaljava.portable.kernel.FlatTextures;
 import io.github.metaljava.portable.kernel.TextureFunction;

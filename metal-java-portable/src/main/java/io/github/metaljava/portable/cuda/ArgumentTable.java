@@ -3,7 +3,7 @@ package io.github.metaljava.portable.cuda;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.github.metaljava.internal.spi.Argument;
+import io.github.metaljava.internal.command.Argument;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.portable.msl.Parameter;
 import io.github.metaljava.portable.ptx.Signature;

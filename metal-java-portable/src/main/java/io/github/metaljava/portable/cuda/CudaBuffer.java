@@ -1,8 +1,8 @@
 package io.github.metaljava.portable.cuda;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.portable.cpu.Allocation;
 import io.github.metaljava.portable.cuda.bindings.Bindings;

@@ -1,5 +1,6 @@
 package io.github.metaljava.portable.cuda;
 
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendFailure;
@@ -8,7 +9,6 @@ import io.github.metaljava.internal.spi.BackendHeap;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSubmission;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.DeviceDescription;
@@ -18,7 +18,6 @@ import io.github.metaljava.portable.aot.AotLoader;
 import io.github.metaljava.portable.aot.AotWriter;
 import io.github.metaljava.portable.aot.LibrarySource;
 import io.github.metaljava.portable.matrix.Multiplier;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One handle on a GPU. */
@@ -89,15 +88,15 @@ final class CudaDevice implements BackendDevice {
     public BackendQueue newQueue() {
         return new BackendQueue() {
             @Override
-            public BackendSubmission submit(List<Command> commands) {
+            public BackendSubmission submit(CommandStream commands) {
                 return submission(execution -> execution.run(commands));
             }
 
             @Override
-            public Repeatable prepare(List<Command> commands) {
+            public Repeatable prepare(CommandStream commands) {
                 return commands.size() > Replay.MAX_COMMANDS
                         ? BackendQueue.super.prepare(commands)
-                        : new Replay(commands, context, CudaDevice.this::submission);
+                        : new Replay(commands.stream().toList(), context, CudaDevice.this::submission);
             }
 
             @Override

@@ -2,8 +2,8 @@ package io.github.metaljava.portable.cuda;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.portable.cuda.bindings.Bindings;
 import io.github.metaljava.portable.matrix.Multiplier;
@@ -93,7 +93,7 @@ final class Execution {
                 names.size() == 1 ? names.getFirst() : null);
     }
 
-    void run(List<Command> commands) throws BackendFailure {
+    void run(Iterable<Command> commands) throws BackendFailure {
         for (Command command : commands) {
             run(command);
         }
@@ -106,7 +106,7 @@ final class Execution {
 
     /** Adds a dispatch to a graph, and returns true, unless its grid or a value takes work at each launch. */
     boolean addTo(LaunchGraph graph, Command.Dispatch dispatch) throws BackendFailure {
-        return dispatch.indirect == null && dispatch(dispatch, graph);
+        return !(dispatch.launch() instanceof Command.Launch.Indirect) && dispatch(dispatch, graph);
     }
 
     private void run(Command command) throws BackendFailure {
@@ -143,9 +143,9 @@ final class Execution {
     }
 
     private boolean dispatch(Command.Dispatch dispatch, @Nullable LaunchGraph graph) throws BackendFailure {
-        int x = dispatch.grid.groupX();
-        int y = dispatch.grid.groupY();
-        int z = dispatch.grid.groupZ();
+        int x = Math.toIntExact(dispatch.group().x());
+        int y = Math.toIntExact(dispatch.group().y());
+        int z = Math.toIntExact(dispatch.group().z());
         Geometry grid = switch (dispatch.launch()) {
             case Command.Launch.Threads(var count) -> new Geometry(count.x(), count.y(), count.z(), x, y, z);
             case Command.Launch.Groups(var count) -> Geometry.ofGroups(count.x(), count.y(), count.z(), x, y, z);

@@ -1,9 +1,9 @@
 package io.github.metaljava.portable.cuda;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSubmission;
-import io.github.metaljava.internal.spi.Command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package io.github.metaljava.portable.matrix;
 
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Command;
 
 /**
  * How {@code multiply-blocks.metal} takes a product: a threadgroup for each block of the result.

@@ -1,12 +1,12 @@
 package io.github.metaljava.portable.matrix;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendObject;
 import io.github.metaljava.internal.spi.BackendPipeline;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.portable.toolchain.Resource;

@@ -1,6 +1,6 @@
 package io.github.metaljava.portable.matrix;
 
-import io.github.metaljava.internal.spi.Command;
+import io.github.metaljava.internal.command.Command;
 
 /** One way to compute a product with a kernel named {@code multiply}. */
 sealed interface Plan permits Tiling, Blocks {

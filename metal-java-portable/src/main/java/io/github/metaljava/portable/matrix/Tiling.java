@@ -1,8 +1,8 @@
 package io.github.metaljava.portable.matrix;
 
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.Scalar;
-import io.github.metaljava.internal.spi.Argument;
-import io.github.metaljava.internal.spi.Command;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

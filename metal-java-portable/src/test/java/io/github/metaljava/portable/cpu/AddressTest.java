@@ -7,11 +7,11 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
+import io.github.metaljava.internal.command.Argument;
 import io.github.metaljava.internal.msl.ReflectedType;
 import io.github.metaljava.internal.msl.ReflectedType.Member;
 import io.github.metaljava.internal.msl.ReflectedType.Pointer;
 import io.github.metaljava.internal.msl.Scalar;
-import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendLibrary;

@@ -1,9 +1,9 @@
 package io.github.metaljava.portable.cpu;
 
-import io.github.metaljava.internal.spi.Argument;
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendPipeline;
-import io.github.metaljava.internal.spi.Command;
 import java.util.List;
 import java.util.stream.Stream;
 

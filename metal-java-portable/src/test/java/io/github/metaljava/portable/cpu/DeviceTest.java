@@ -8,10 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendPipeline;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.CompileFailure.Culprit;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.portable.toolchain.ToolRunner;

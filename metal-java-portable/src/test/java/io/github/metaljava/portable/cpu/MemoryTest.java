@@ -8,13 +8,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.TextureKind;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendHeap;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendTexture;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TexelFormat;

@@ -8,11 +8,11 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.Command.Matrix;
 import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.Command;
-import io.github.metaljava.internal.spi.Command.Matrix;
 import io.github.metaljava.internal.spi.StorageMode;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

@@ -2,10 +2,10 @@ package io.github.metaljava.portable.cpu;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFence;
 import io.github.metaljava.internal.spi.BackendPipeline;
-import io.github.metaljava.internal.spi.Command;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -2,13 +2,13 @@ package io.github.metaljava.portable.cpu;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.SamplerState;
+import io.github.metaljava.internal.command.SamplerState.Addressing;
 import io.github.metaljava.internal.msl.TextureKind;
-import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendSampler;
-import io.github.metaljava.internal.spi.SamplerState;
-import io.github.metaljava.internal.spi.SamplerState.Addressing;
 import io.github.metaljava.internal.spi.TexelFormat;
 import io.github.metaljava.internal.spi.TexelFormat.Channels;
 import io.github.metaljava.internal.spi.TexelFormat.Encoding;

@@ -3,12 +3,12 @@ package io.github.metaljava.portable.cpu;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.TextureKind;
-import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendTexture;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.internal.spi.TextureShape;
 import java.lang.foreign.MemorySegment;

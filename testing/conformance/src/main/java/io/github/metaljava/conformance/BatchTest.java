@@ -233,4 +233,25 @@ final class BatchTest {
         assertEquals(123456, data.get(0));
         assertEquals(900, total.get(0));
     }
+
+    /** More are dropped than the 64 command buffers that one of Metal's queues allows at a time. */
+    @Test
+    void longBatchesThatAreDiscardedRunNothingAndLeaveTheQueueUsable(Device device) {
+        ComputePipeline count = BASICS.pipeline(device, "count_threads");
+        DeviceBuffer.OfInt total = device.newInts(1);
+        for (int round = 0; round <= 100; round++) {
+            Batch batch = device.newBatch();
+            for (int i = 0; i < 300; i++) {
+                batch.dispatch(count, ONE, total);
+            }
+            // The queue's thread ends this only after it has begun to encode the batch.
+            count.run(ONE, device.newInts(1));
+            if (round < 100) {
+                batch.discard();
+            } else {
+                batch.commit();
+            }
+        }
+        assertEquals(300, total.get(0));
+    }
 }

@@ -1,12 +1,12 @@
 package io.github.metaljava.standin;
 
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.msl.TextureKind;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendTexture;
 import io.github.metaljava.internal.spi.Footprint;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TexelFormat;
 import io.github.metaljava.internal.spi.TextureShape;

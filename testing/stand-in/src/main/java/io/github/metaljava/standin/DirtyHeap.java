@@ -1,5 +1,6 @@
 package io.github.metaljava.standin;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendFailure;
@@ -7,7 +8,6 @@ import io.github.metaljava.internal.spi.BackendHeap;
 import io.github.metaljava.internal.spi.BackendObject;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendTexture;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Footprint;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.internal.spi.StorageMode;

@@ -1,13 +1,13 @@
 package io.github.metaljava.standin;
 
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.msl.Scalar;
-import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendSampler;
 import io.github.metaljava.internal.spi.BackendTexture;
-import io.github.metaljava.internal.spi.Command;
-import io.github.metaljava.internal.spi.SamplerState;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;

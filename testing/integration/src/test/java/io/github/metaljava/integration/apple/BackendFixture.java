@@ -5,8 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.metaljava.apple.AppleBackend;
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.msl.MslVersion;
-import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.Backend;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
@@ -15,7 +16,6 @@ import io.github.metaljava.internal.spi.BackendLibrary;
 import io.github.metaljava.internal.spi.BackendObject;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendQueue;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
 import io.github.metaljava.internal.spi.Outcome;

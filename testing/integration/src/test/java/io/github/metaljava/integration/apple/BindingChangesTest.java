@@ -4,15 +4,16 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.CommandStream;
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.msl.TextureKind;
-import io.github.metaljava.internal.spi.Argument;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendTexture;
-import io.github.metaljava.internal.spi.Command;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TexelFormat;
 import io.github.metaljava.internal.spi.TextureShape;
@@ -140,6 +141,37 @@ class BindingChangesTest extends BackendFixture {
         // One length is set, and each change of kernel clears one and sets one.
         assertEquals(Map.of(PIPELINE, 3L, BUFFER, 1L, LENGTH, 5L), sent(encoder(first, first, last, first)));
         assertArrayEquals(new float[] {4}, read(out));
+    }
+
+    @Test
+    void aBufferAndAValueThatTakeTurnsAtAnIndexAreEachSentAgain() throws Exception {
+        BackendPipeline pipeline = pipeline(SAXPY);
+        BackendBuffer x = floats(1);
+        BackendBuffer y = floats(0);
+        Command byValue = saxpy(pipeline, 2, x, y);
+        Command byBuffer = oneThread(pipeline, bind(0, x), bind(1, y), bind(2, floats(100)));
+
+        assertEquals(
+                Map.of(PIPELINE, 1L, BUFFERS, 1L, BUFFER, 2L, BYTES, 2L),
+                sent(encoder(byValue, byBuffer, byValue, byBuffer)));
+        assertArrayEquals(new float[] {204}, read(y));
+    }
+
+    @Test
+    void aDispatchThatWasRefusedHalfwayLeavesNothingForTheNext() throws Exception {
+        BackendPipeline pipeline = pipeline(SAXPY);
+        BackendBuffer y = floats(0);
+        CommandStream commands = CommandStream.of(List.of(Command.BEGIN_COMPUTE));
+        commands.pipeline(commands.register(pipeline));
+        commands.argument(bind(2, floats(100)));
+        commands.argument(new Argument.ThreadgroupMemory(0, 32768));
+        commands.argument(new Argument.ThreadgroupMemory(1, 32768));
+        commands.add(oneThread(pipeline, new Argument.Value(2, bytes(2), List.of()), bind(0, floats(3)), bind(1, y)));
+        commands.add(Command.END_ENCODING);
+
+        queue().submit(commands).finish();
+
+        assertArrayEquals(new float[] {6}, read(y));
     }
 
     @Test

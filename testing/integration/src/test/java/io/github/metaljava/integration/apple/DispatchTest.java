@@ -5,12 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
-import io.github.metaljava.internal.spi.Argument;
+import io.github.metaljava.internal.command.Argument;
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSubmission;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
 import io.github.metaljava.standin.Profile;
 import java.lang.management.ManagementFactory;
@@ -138,9 +139,9 @@ class DispatchTest extends BackendFixture {
         BackendBuffer x = floats(0);
         BackendBuffer y = floats(0);
         // Neighbours share no argument, so each dispatch sends all of its own.
-        List<Command> commands = encoder(IntStream.range(0, dispatches)
+        CommandStream commands = CommandStream.of(encoder(IntStream.range(0, dispatches)
                 .mapToObj(i -> i % 2 == 0 ? saxpy(pipeline, i, x, y) : saxpy(pipeline, i, y, x))
-                .toArray(Command[]::new));
+                .toArray(Command[]::new)));
         standIn.skipKernels();
         BackendQueue queue = queue();
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();

@@ -5,14 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.msl.TextureKind;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendQueue;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.Outcome;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.internal.spi.TexelFormat;
 import io.github.metaljava.internal.spi.TextureShape;

@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.metaljava.internal.command.Command;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendHeap;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.standin.Profile;
 import java.lang.foreign.Arena;

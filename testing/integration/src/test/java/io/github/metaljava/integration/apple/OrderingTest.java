@@ -4,13 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
 import io.github.metaljava.internal.spi.BackendFence;
 import io.github.metaljava.internal.spi.BackendObject;
 import io.github.metaljava.internal.spi.BackendQueue;
-import io.github.metaljava.internal.spi.Command;
-import io.github.metaljava.internal.spi.SamplerState;
 import io.github.metaljava.internal.spi.StorageMode;
 import io.github.metaljava.standin.Label;
 import io.github.metaljava.standin.Profile;

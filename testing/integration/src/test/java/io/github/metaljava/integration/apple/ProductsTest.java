@@ -2,11 +2,11 @@ package io.github.metaljava.integration.apple;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import io.github.metaljava.internal.command.Command;
+import io.github.metaljava.internal.command.Command.Matrix;
 import io.github.metaljava.internal.msl.Scalar;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendFailure;
-import io.github.metaljava.internal.spi.Command;
-import io.github.metaljava.internal.spi.Command.Matrix;
 import io.github.metaljava.internal.spi.StorageMode;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

@@ -5,13 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.metaljava.internal.command.Argument;
 import io.github.metaljava.internal.msl.MslVersion;
 import io.github.metaljava.internal.spi.BackendBuffer;
 import io.github.metaljava.internal.spi.BackendDevice;
 import io.github.metaljava.internal.spi.BackendPipeline;
 import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSubmission;
-import io.github.metaljava.internal.spi.Command;
 import io.github.metaljava.internal.spi.CompileFailure;
 import io.github.metaljava.internal.spi.CompileRequest;
 import io.github.metaljava.internal.spi.CompileRequest.FloatMath;
@@ -22,24 +22,28 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class VirtualThreadsTest extends BackendFixture {
-    /** Returns a list that yields whenever the backend takes a command from it. */
-    private static List<Command> yielding(List<Command> commands) {
-        return new AbstractList<>() {
+    private final AtomicInteger yields = new AtomicInteger();
+
+    /** Binds a buffer with a list of pointers that yields when the backend reads it, which it does while it encodes. */
+    private Argument yielding(int index, BackendBuffer buffer) {
+        return new Argument.Buffer(index, from(buffer, 0), new AbstractList<>() {
             @Override
-            public Command get(int index) {
+            public Argument.Pointer get(int position) {
                 assertFalse(Thread.currentThread().isVirtual());
                 Thread.yield();
-                return commands.get(index);
+                yields.incrementAndGet();
+                return new Argument.Pointer(0, from(buffer, 0), false);
             }
 
             @Override
             public int size() {
-                return commands.size();
+                return 1;
             }
-        };
+        });
     }
 
     @Test
@@ -55,7 +59,8 @@ class VirtualThreadsTest extends BackendFixture {
                 results.add(virtual.submit(() -> {
                     BackendBuffer y = device.newBuffer(4, StorageMode.SHARED);
                     BackendQueue queue = device.newQueue();
-                    BackendSubmission submission = queue.submit(yielding(encoder(saxpy(pipeline, a, one, y))));
+                    BackendSubmission submission = queue.submit(encoder(oneThread(
+                            pipeline, yielding(0, one), bind(1, y), new Argument.Value(2, bytes(a), List.of()))));
                     waiter.submit(submission::finish).get();
                     float result = read(y)[0];
                     queue.release();
@@ -67,6 +72,7 @@ class VirtualThreadsTest extends BackendFixture {
                 assertEquals(i, results.get(i).get());
             }
         }
+        assertEquals(1000, yields.get());
     }
 
     @Test

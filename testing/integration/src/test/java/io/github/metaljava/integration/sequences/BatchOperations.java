@@ -158,6 +158,11 @@ final class BatchOperations {
             Commits.run(world, handle, launched, verdict, call, owner, dispatch);
         } else if (world.acceptsConfined(verdict, call, batch, owner, dispatch)) {
             batch.recorded.addAll(launched);
+            // Only a long batch is encoded while it is still open.
+            for (int i = world.dice.oneIn(40) ? 200 : 0; i > 0; i--) {
+                call.run();
+                batch.recorded.addAll(launched);
+            }
         }
     }
 

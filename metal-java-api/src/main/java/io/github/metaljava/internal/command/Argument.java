@@ -1,4 +1,4 @@
-package io.github.metaljava.internal.spi;
+package io.github.metaljava.internal.command;
 
 import java.util.List;
 

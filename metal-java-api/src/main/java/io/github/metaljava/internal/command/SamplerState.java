@@ -1,4 +1,4 @@
-package io.github.metaljava.internal.spi;
+package io.github.metaljava.internal.command;
 
 /**
  * All that a sampler is made from. With pixel coordinates, the addressing is one of the two that clamp.
