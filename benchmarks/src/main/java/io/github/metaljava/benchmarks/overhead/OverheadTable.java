@@ -13,7 +13,9 @@ import org.openjdk.jmh.runner.RunnerException;
 public final class OverheadTable {
     private static final int FEW = DispatchBenchmark.FEW;
     private static final int MANY = DispatchBenchmark.MANY;
-    private static final double WARM_UP_SECONDS = 4;
+
+    /** Until about then, the JIT and the collector take the core that a queue's thread needs. */
+    private static final double WARM_UP_SECONDS = 12;
 
     /** How much dearer a dispatch may get with scale, and still count as flat. */
     private static final double FLAT = 1.15;
