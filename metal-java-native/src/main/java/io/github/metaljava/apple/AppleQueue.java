@@ -94,7 +94,7 @@ final class AppleQueue implements BackendQueue {
         if (taken == null) {
             return null;
         }
-        Owned commandBuffer = AutoreleasePool.call(() -> Objects.requireNonNull(Owned.retain(newCommandBuffer())));
+        Owned commandBuffer = Objects.requireNonNull(AutoreleasePool.call(() -> Owned.retain(newCommandBuffer())));
         spare.set(null);
         return new AppleDraft(commandBuffer, taken, () -> spare.set(taken));
     }

@@ -40,11 +40,8 @@ final class DispatchCommand {
         for (Slot slot : kernel.usedBuffers) {
             BufferBinding binding = bound.buffers[slot.index];
             if (binding instanceof BufferView view && view.byteSize > 0) {
-                commands.buffer(
-                        slot.index,
-                        access(slot, view, view.offset, view.byteSize, threads, accesses),
-                        view.offset,
-                        view.byteSize);
+                int buffer = access(slot, view, view.offset, view.byteSize, threads, accesses);
+                commands.buffer(slot.index, buffer, view.offset, view.byteSize);
             } else if (binding instanceof BufferBinding.Value(byte[] bytes) && bytes.length > 0) {
                 commands.value(slot.index, bytes);
             } else if (binding.length() > 0) {
@@ -80,13 +77,8 @@ final class DispatchCommand {
     /** Returns the number of the buffer in the commands. */
     private static int access(
             Slot slot, BufferView view, long offset, long length, long threads, MemoryAccess.Sink accesses) {
-        return accesses.access(
-                        view.allocation,
-                        view,
-                        offset,
-                        length,
-                        slot.access(Sizes.times(threads, slot.elementBytes) >= length))
-                .number;
+        Access access = slot.access(Sizes.times(threads, slot.elementBytes) >= length);
+        return accesses.access(view.allocation, view, offset, length, access).number;
     }
 
     private static Argument anyBuffer(Slot slot, BufferBinding binding, long threads, MemoryAccess.Sink accesses) {

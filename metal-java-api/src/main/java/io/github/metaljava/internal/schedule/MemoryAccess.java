@@ -7,7 +7,7 @@ package io.github.metaljava.internal.schedule;
  * @param offset in bytes from the start of the resource
  */
 public record MemoryAccess(Resource resource, Object handle, long offset, long length, Access access) {
-    /** Takes the accesses of one command, in any order. */
+    /** Takes the accesses of one command, in any order, and returns the use that each belongs to. */
     public interface Sink {
         Use access(Resource resource, Object handle, long offset, long length, Access access);
     }

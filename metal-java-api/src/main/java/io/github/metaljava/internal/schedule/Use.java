@@ -15,7 +15,7 @@ public final class Use {
     private static final Access[] KINDS = Access.values();
 
     /** Entries of the log, newest first, and then the ranges that have been worked out from those before. */
-    private sealed interface History {}
+    sealed interface History {}
 
     private record Logged(
             long start, long end, int order, @Nullable History earlier) implements History {}
