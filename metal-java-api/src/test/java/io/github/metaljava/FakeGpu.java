@@ -116,6 +116,11 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
     /** How the next submissions end. Each may block, as running work does. */
     final Deque<Supplier<Outcome>> outcomes = new ConcurrentLinkedDeque<>();
 
+    /** What the queue's thread does when it asks for a draft, if there are any. It gets none. */
+    Runnable beforeDraft;
+
+    volatile Thread lastSubmitter;
+
     final List<String> sources = new CopyOnWriteArrayList<>();
     /** How the next compiles fail. */
     final Deque<CompileFailure> compileFailures = new ConcurrentLinkedDeque<>();
@@ -397,7 +402,19 @@ final class FakeGpu implements Backend, BackendDevice, BackendLibrary, BackendQu
     public void release() {}
 
     @Override
+    public boolean hasDrafts() {
+        return beforeDraft != null;
+    }
+
+    @Override
+    public Draft newDraft() {
+        beforeDraft.run();
+        return null;
+    }
+
+    @Override
     public BackendSubmission submit(CommandStream commands) {
+        lastSubmitter = Thread.currentThread();
         log.addAll(commands.stream().toList());
         Supplier<Outcome> outcome = Objects.requireNonNullElse(outcomes.poll(), () -> new Outcome.Completed(1));
         return outcome::get;

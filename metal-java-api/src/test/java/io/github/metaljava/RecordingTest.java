@@ -2,20 +2,28 @@ package io.github.metaljava;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.metaljava.internal.command.Argument;
 import io.github.metaljava.internal.command.Command;
+import java.time.Duration;
 import java.util.AbstractList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What reaches a backend. */
 class RecordingTest {
@@ -49,6 +57,76 @@ class RecordingTest {
                         "scale(0: 8+16, 3: 02000000)",
                         "EndEncoding"),
                 bench.gpu.describeLog());
+    }
+
+    /** The dispatch has passed its checks, and waits for the recording's lock, when another thread closes the object. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4})
+    @Timeout(60)
+    void anObjectThatIsClosedAtTheLastMomentLeavesNoTraceOfTheDispatch(int closed) throws Exception {
+        bench.gpu.kernels.put(
+                "all",
+                Stream.of("scale", "read", "sample")
+                        .flatMap(name -> bench.gpu.kernels.get(name).stream())
+                        .toList());
+        ComputePipeline all = bench.device.compile("").pipeline("all");
+        DeviceBuffer.OfFloat out = bench.device.newFloats(1);
+        DeviceBuffer number = bench.device.newInts(1);
+        DeviceBuffer counts = bench.device.newInts(3);
+        Texture texture = bench.device.newTexture(TextureDescriptor.of2D(PixelFormat.R32_FLOAT, 1, 1));
+        Sampler sampler = bench.device.newSampler(SamplerDescriptor.nearest());
+        Batch batch = bench.device.newBatch();
+        Thread recorder = Thread.currentThread();
+        CountDownLatch locked = new CountDownLatch(1);
+        FutureTask<Void> closing = new FutureTask<>(() -> {
+            synchronized (batch.recorder.recording) {
+                locked.countDown();
+                while (recorder.getState() != Thread.State.BLOCKED) {
+                    Thread.yield();
+                }
+                List.<AutoCloseable>of(all, number, counts, texture, sampler)
+                        .get(closed)
+                        .close();
+            }
+            return null;
+        });
+        new Thread(closing).start();
+        locked.await();
+
+        ValidationException refusal = assertThrows(
+                ValidationException.class,
+                () -> batch.dispatch(all, Grid.indirect(counts).groupSize(1), out, number, texture, sampler));
+        closing.get();
+
+        assertEquals("use-after-close", refusal.rule().id());
+        // This would be refused if the open batch were to write the buffer.
+        assertEquals(0, out.get(0));
+        batch.commit().await();
+        assertEquals(List.of(), bench.gpu.describeLog());
+    }
+
+    @Test
+    @Timeout(60)
+    void aThreadThatWaitsForALongBatchSubmitsItIfTheQueuesThreadHasNot() {
+        bench.gpu.beforeDraft = () -> {
+            while (bench.gpu.lastSubmitter == null) {
+                Thread.yield();
+            }
+        };
+        ComputePipeline empty = bench.library.pipeline("empty");
+        Batch keepsTheThreadBusy = bench.device.newBatch();
+        Batch batch = bench.device.newBatch();
+        for (Batch each : List.of(keepsTheThreadBusy, batch)) {
+            IntStream.range(0, 1000).forEach(_ -> each.dispatch(empty, Bench.ONE));
+        }
+
+        Submission submission = batch.commit();
+        assertFalse(submission.await(Duration.ofMillis(1)));
+        assertNull(bench.gpu.lastSubmitter);
+        submission.await();
+
+        assertEquals(Thread.currentThread(), bench.gpu.lastSubmitter);
+        assertEquals(1000, bench.gpu.dispatches().size());
     }
 
     @Test

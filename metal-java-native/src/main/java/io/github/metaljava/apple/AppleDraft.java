@@ -34,12 +34,13 @@ final class AppleDraft implements BackendQueue.Draft {
                 encoder.encode(chunk);
                 return null;
             } finally {
-                keepOpenEncoder();
+                swapRetainedEncoder();
             }
         });
     }
 
-    private void keepOpenEncoder() {
+    /** Retains the encoder that is open now, if any, and releases the one from before. */
+    private void swapRetainedEncoder() {
         try (Owned _ = open) {
             open = Owned.retain(encoder.encoder());
         }
@@ -54,7 +55,7 @@ final class AppleDraft implements BackendQueue.Draft {
     public void release() {
         AutoreleasePool.run(() -> {
             encoder.stop();
-            keepOpenEncoder();
+            swapRetainedEncoder();
             commandBuffer.close();
         });
         afterRelease.run();

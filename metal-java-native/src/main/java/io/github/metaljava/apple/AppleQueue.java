@@ -16,7 +16,6 @@ import io.github.metaljava.internal.spi.BackendQueue;
 import io.github.metaljava.internal.spi.BackendSubmission;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code MTLCommandQueue}. */
@@ -24,15 +23,16 @@ final class AppleQueue implements BackendQueue {
     private final AppleEncoder encoder;
 
     /** The encoder for a draft, while none has it. Metal has room for one draft beside the core's submissions. */
-    private final AtomicReference<@Nullable AppleEncoder> spare;
+    private volatile @Nullable AppleEncoder spare;
 
+    private final boolean isValidated = MetalEnvironment.isOn("MTL_DEBUG_LAYER");
     private final Owned queue;
     /** Makes the error of a command buffer tell which encoder failed. */
     private final Owned descriptor;
 
     private AppleQueue(Owned device, boolean overlapsDispatches, Owned queue, Owned descriptor) {
         this.encoder = new AppleEncoder(device, overlapsDispatches);
-        this.spare = new AtomicReference<>(new AppleEncoder(device, overlapsDispatches));
+        this.spare = new AppleEncoder(device, overlapsDispatches);
         this.queue = queue;
         this.descriptor = descriptor;
     }
@@ -88,15 +88,21 @@ final class AppleQueue implements BackendQueue {
         });
     }
 
+    /** Metal's validation aborts while it encodes, and a reproducer can be saved only at the commit. */
+    @Override
+    public boolean hasDrafts() {
+        return !isValidated;
+    }
+
     @Override
     public @Nullable Draft newDraft() throws BackendFailure {
-        AppleEncoder taken = spare.get();
+        AppleEncoder taken = spare;
         if (taken == null) {
             return null;
         }
         Owned commandBuffer = Objects.requireNonNull(AutoreleasePool.call(() -> Owned.retain(newCommandBuffer())));
-        spare.set(null);
-        return new AppleDraft(commandBuffer, taken, () -> spare.set(taken));
+        spare = null;
+        return new AppleDraft(commandBuffer, taken, () -> spare = taken);
     }
 
     private MemorySegment newCommandBuffer() throws BackendFailure {

@@ -24,10 +24,11 @@ final class DispatchCommands implements DispatchVisitor {
 
     private long pipeline;
 
-    /** The buffer at each index. It is 0 for nothing, and for a value it is minus the number of its bytes. */
+    /** At each index there is a buffer, or a value of so many bytes, or nothing. What is absent is 0. */
     private final long[] buffers = new long[TABLE_SIZE];
 
     private final long[] offsets = new long[TABLE_SIZE];
+    private final int[] valueLengths = new int[TABLE_SIZE];
     private final int[][] values = new int[TABLE_SIZE][0];
 
     /** The run of neighbouring indices whose buffers have yet to be sent, which one message binds. */
@@ -51,6 +52,7 @@ final class DispatchCommands implements DispatchVisitor {
     void forgetBindings() {
         pipeline = 0;
         Arrays.fill(buffers, 0);
+        Arrays.fill(valueLengths, 0);
         count = 0;
         declared.clear();
         textures.clear();
@@ -61,8 +63,6 @@ final class DispatchCommands implements DispatchVisitor {
 
     @Override
     public void pipeline(Command.Ref next) {
-        // The dispatch before may have broken off.
-        endRun();
         wanted.clear();
         long id = ((ApplePipeline) next).id().address();
         if (id != pipeline) {
@@ -100,6 +100,7 @@ final class DispatchCommands implements DispatchVisitor {
             count++;
             buffers[index] = id;
             offsets[index] = offset;
+            valueLengths[index] = 0;
         }
     }
 
@@ -113,12 +114,13 @@ final class DispatchCommands implements DispatchVisitor {
     @Override
     public void value(int index, int[] words, int from, int length) {
         int size = CommandChunk.wordsFor(length);
-        if (buffers[index] != -length || !Arrays.equals(values[index], 0, size, words, from, from + size)) {
+        if (valueLengths[index] != length || !Arrays.equals(values[index], 0, size, words, from, from + size)) {
             if (values[index].length < size) {
                 values[index] = new int[size];
             }
             System.arraycopy(words, from, values[index], 0, size);
-            buffers[index] = -length;
+            buffers[index] = 0;
+            valueLengths[index] = length;
             tape.addBytes(index, values[index], length);
         }
     }

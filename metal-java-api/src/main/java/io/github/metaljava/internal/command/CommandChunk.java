@@ -36,7 +36,7 @@ public final class CommandChunk {
     /** How many words the chunks before this one have. */
     final int start;
 
-    /** How many words are taken. */
+    /** How many words its commands take. It has only whole ones. */
     int length;
 
     /** Setting this publishes the chunk, which never changes again. */
@@ -64,7 +64,7 @@ public final class CommandChunk {
         return next;
     }
 
-    /** Passes the entries on, in their order. A dispatch may go on in the next chunk. */
+    /** Passes the entries on, in their order. */
     @SuppressWarnings("unchecked") // The tag tells the type of the object.
     public <E extends Exception> void accept(DispatchVisitor visitor, Sink<E> others) throws E {
         Object[] objects = stream.objects;

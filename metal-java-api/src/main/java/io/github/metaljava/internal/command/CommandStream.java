@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 /**
  * Commands, packed into {@link CommandChunk}s of words, so that one core can read them as fast as another writes them. The
  * words refer to objects by their numbers in a table. The methods that write a dispatch match those of {@link
- * DispatchVisitor}, and iterating unpacks it.
+ * DispatchVisitor}, and iterating unpacks it. A dispatch counts only from its launch on: until then other commands go before
+ * it, and the next dispatch takes its place.
  */
 public final class CommandStream implements Iterable<Command> {
     /** In words. The first chunk has room for a {@code run} with three buffers and a number, and the largest for some 70. */
@@ -20,7 +21,7 @@ public final class CommandStream implements Iterable<Command> {
 
     private static final int LARGEST_CHUNK = 2048;
 
-    /** Roughly what an object of the table takes on the heap. So the limit on a recording keeps their numbers to 24 bits. */
+    /** Roughly what an object takes on the heap. So the limit on a recording keeps the table's numbers to 24 bits. */
     private static final int OBJECT_BYTES = 48;
 
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
@@ -32,7 +33,12 @@ public final class CommandStream implements Iterable<Command> {
 
     private CommandChunk last = first;
     private Runnable chunkListener = () -> {};
+
+    /** Where the next entry goes in the last chunk. The words from its length to here are a dispatch with no launch yet. */
+    private int end;
+
     private int objectCount;
+    private int otherObjects;
     private int size;
     private int encoders;
 
@@ -54,7 +60,12 @@ public final class CommandStream implements Iterable<Command> {
 
     /** Returns roughly what this takes on the heap. */
     public long byteSize() {
-        return ((long) last.start + last.length) * Integer.BYTES + (long) objectCount * OBJECT_BYTES;
+        return ((long) last.start + last.length) * Integer.BYTES + ((long) objectCount + otherObjects) * OBJECT_BYTES;
+    }
+
+    /** Counts objects towards that size, which are kept for the commands outside the table. */
+    public void countObjects(int count) {
+        otherObjects += count;
     }
 
     /** Sets what the writing thread calls once it has published a chunk. */
@@ -84,13 +95,17 @@ public final class CommandStream implements Iterable<Command> {
                 case Command.Launch.Indirect(var counts) -> launchIndirect(counts, x, y, z);
             }
         } else {
-            append(CommandChunk.COMMAND, 0, register(command), 0);
+            reserve(1);
+            int at = last.length++;
+            System.arraycopy(last.words, at, last.words, at + 1, end++ - at);
+            last.words[at] = CommandChunk.head(CommandChunk.COMMAND, 0, register(command));
             size++;
             encoders += command instanceof Command.EndEncoding || command instanceof Command.Multiply ? 1 : 0;
         }
     }
 
     public void pipeline(int pipeline) {
+        end = last.length;
         append(CommandChunk.PIPELINE, 0, pipeline, 0);
     }
 
@@ -112,6 +127,7 @@ public final class CommandStream implements Iterable<Command> {
     private void pointers(int index, List<Argument.Pointer> pointers) {
         if (!pointers.isEmpty()) {
             append(CommandChunk.POINTERS, index, register(pointers), 0);
+            countObjects(2 * pointers.size());
         }
     }
 
@@ -128,8 +144,8 @@ public final class CommandStream implements Iterable<Command> {
         for (; next <= bytes.length - Integer.BYTES; next += Integer.BYTES) {
             words[at++] = (int) WORD.get(bytes, next);
         }
-        for (int shift = 0; next < bytes.length; shift += Byte.SIZE) {
-            words[at] |= Byte.toUnsignedInt(bytes[next++]) << shift;
+        if (next < bytes.length) {
+            words[at] = (int) WORD.get(Arrays.copyOfRange(bytes, next, next + Integer.BYTES), 0);
         }
     }
 
@@ -150,35 +166,40 @@ public final class CommandStream implements Iterable<Command> {
         words[at] = groupX;
         words[at + 1] = groupY;
         words[at + 2] = groupZ;
+        last.length = end;
         size++;
     }
 
     /** Adds an entry with room for more words after its first, and returns where those start in the last chunk. */
     private int append(int tag, int index, int number, int more) {
-        if (more >= last.words.length - last.length) {
-            addChunk(1 + more);
-        }
-        CommandChunk chunk = last;
-        int at = chunk.length;
-        chunk.words[at] = CommandChunk.head(tag, index, number);
-        chunk.length = at + 1 + more;
+        reserve(1 + more);
+        int at = end;
+        last.words[at] = CommandChunk.head(tag, index, number);
+        end = at + 1 + more;
         return at + 1;
     }
 
-    /** Leaves room for several entries of the same size, so that large values waste little. */
-    private void addChunk(int entryWords) {
+    private void reserve(int words) {
+        if (words > last.words.length - end) {
+            addChunk(words);
+        }
+    }
+
+    /** Moves the unfinished dispatch to a new chunk, with room for several of its size, so that large values waste little. */
+    private void addChunk(int more) {
         CommandChunk full = last;
-        last = new CommandChunk(
-                this,
-                full.start + full.length,
-                Math.max(4 * entryWords, Math.min(4 * full.words.length, LARGEST_CHUNK)));
+        int unfinished = end - full.length;
+        int capacity = Math.max(4 * (unfinished + more), Math.min(4 * full.words.length, LARGEST_CHUNK));
+        last = new CommandChunk(this, full.start + full.length, capacity);
+        System.arraycopy(full.words, full.length, last.words, 0, unfinished);
+        end = unfinished;
         full.next = last;
         chunkListener.run();
     }
 
     /** Unpacks the commands, one chunk at a time. */
     public Stream<Command> stream() {
-        return Stream.iterate(first, Objects::nonNull, CommandChunk::next).flatMap(new Unpacker()::unpack);
+        return Stream.iterate(first, Objects::nonNull, CommandChunk::next).flatMap(Unpacker::unpack);
     }
 
     @Override

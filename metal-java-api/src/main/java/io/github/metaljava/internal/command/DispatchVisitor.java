@@ -4,7 +4,7 @@ import java.util.List;
 
 /**
  * Takes the dispatches of a {@link CommandStream} piece by piece, as Metal's encoder does. Each is its pipeline, all of its
- * arguments, and then its launch. A barrier may come before the launch. A dispatch that was refused halfway has no launch.
+ * arguments, and then its launch.
  */
 public interface DispatchVisitor {
     void pipeline(Command.Ref pipeline);

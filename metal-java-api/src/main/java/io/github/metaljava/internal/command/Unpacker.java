@@ -8,17 +8,19 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the chunks of one stream, in their order, back into commands. */
+/** Turns a chunk back into commands. */
 final class Unpacker implements DispatchVisitor {
-    private List<Command> commands = List.of();
+    private final List<Command> commands = new ArrayList<>();
     private Command.@Nullable Ref pipeline;
     private List<Argument> arguments = List.of();
     private List<Argument.Pointer> pointers = List.of();
 
-    Stream<Command> unpack(CommandChunk chunk) {
-        commands = new ArrayList<>();
-        chunk.accept(this, commands::add);
-        return commands.stream();
+    private Unpacker() {}
+
+    static Stream<Command> unpack(CommandChunk chunk) {
+        Unpacker unpacker = new Unpacker();
+        chunk.accept(unpacker, unpacker.commands::add);
+        return unpacker.commands.stream();
     }
 
     @Override

@@ -51,13 +51,14 @@ public final class ComputeState {
 
     private void dispatchConcurrently(PipelineHandle pipeline, GridSpec launch, CommandList list) {
         List<MemoryAccess> accesses = new ArrayList<>();
-        encoder.begin();
         DispatchCommand.writeBindings(pipeline, bound, launch, list, (resource, handle, offset, length, access) -> {
             accesses.add(new MemoryAccess(resource, handle, offset, length, access));
             return list.access(resource, handle, offset, length, access);
         });
+        encoder.begin();
         if (Objects.requireNonNull(barriers).isNeededBefore(accesses)) {
-            barrier();
+            list.add(new Command.Barrier());
+            barriers = new Barriers();
         }
         DispatchCommand.writeLaunch(launch, list.commands());
         Objects.requireNonNull(barriers).add(accesses);

@@ -25,7 +25,7 @@ final class DispatchCommand {
     private DispatchCommand() {}
 
     /**
-     * Writes all but the launch. An object that another thread has just closed breaks this off.
+     * Writes all but the launch. An object that another thread has just closed breaks this off, which leaves no trace.
      *
      * @param accesses tells the list of the accesses to memory
      */
@@ -33,7 +33,12 @@ final class DispatchCommand {
             PipelineHandle pipeline, Bindings bound, GridSpec grid, CommandList list, MemoryAccess.Sink accesses) {
         Kernel kernel = pipeline.kernel;
         CommandStream commands = list.commands();
-        commands.pipeline(list.retain(pipeline.owner, pipeline, kernel));
+        commands.pipeline(list.retainPipeline(pipeline.owner, pipeline, kernel));
+        // These come before any access, since only the refusal of a resource takes those back.
+        for (Slot slot : kernel.usedSamplers) {
+            SamplerHandle sampler = Objects.requireNonNull(bound.samplers.get(slot.index));
+            list.retain(sampler.owner, sampler);
+        }
         BufferView counts = grid.indirect();
         // The size of an indirect dispatch is unknown, so it never counts as replacing all of a buffer.
         long threads = counts == null ? grid.threads() : 0;
@@ -120,7 +125,6 @@ final class DispatchCommand {
         }
         for (Slot slot : kernel.usedSamplers) {
             SamplerHandle sampler = Objects.requireNonNull(bound.samplers.get(slot.index));
-            list.retain(sampler.owner, sampler);
             commands.argument(new Argument.Sampler(slot.index, sampler.object, sampler.state));
         }
     }

@@ -72,8 +72,8 @@ public final class EncoderState {
         synchronized (recording) {
             checkUsable();
             CommandList list = recording.list();
-            begin();
             DispatchCommand.writeBindings(pipeline, bound, launch, list, list);
+            begin();
             DispatchCommand.writeLaunch(launch, list.commands());
         }
     }

@@ -82,7 +82,7 @@ public final class CommandList implements MemoryAccess.Sink {
     public CommandList(WorkQueue queue, @Nullable Thread batchThread) {
         this.queue = queue;
         this.batchThread = batchThread;
-        this.early = batchThread != null ? new EarlyEncoding(queue, commands) : null;
+        this.early = batchThread != null && queue.backend.hasDrafts() ? new EarlyEncoding(queue, commands) : null;
     }
 
     public void add(Command command) {
@@ -97,6 +97,8 @@ public final class CommandList implements MemoryAccess.Sink {
     @Override
     public Use access(Resource resource, Object handle, long offset, long length, Access access) {
         Use use = use(resource, handle);
+        // The use may need an entry in its log.
+        commands.countObjects(1);
         use.note(offset, length, access, commands.size());
         return use;
     }
@@ -128,7 +130,7 @@ public final class CommandList implements MemoryAccess.Sink {
     }
 
     /** Keeps a pipeline that is about to be dispatched, and returns its number in the commands. */
-    public int retain(Owner owner, Object handle, Pipeline pipeline) {
+    public int retainPipeline(Owner owner, Object handle, Pipeline pipeline) {
         Held known = (Held) find(owner);
         if (known == null) {
             queue.context.retain(owner, handle);

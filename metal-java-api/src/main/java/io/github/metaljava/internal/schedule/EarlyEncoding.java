@@ -16,7 +16,7 @@ final class EarlyEncoding {
     private final WorkQueue queue;
     private final CommandStream commands;
 
-    /** Whether the queue's thread has a step to take. It stays set once there will be no more. */
+    /** Whether the queue's thread has a step to take. */
     private volatile boolean scheduled;
 
     /** This is set outside the lock, so that the queue's thread does not take the lock again first. */
@@ -35,37 +35,41 @@ final class EarlyEncoding {
     }
 
     private void wake() {
-        if (!scheduled && commands.size() >= WorkQueue.LONG_LIST) {
+        if (!scheduled && !stopped && commands.size() >= WorkQueue.LONG_LIST) {
             scheduled = true;
             queue.waiter.execute(this::step);
         }
     }
 
     /** Encodes one chunk, and then lets the thread's other tasks have their turn. */
-    private synchronized void step() {
-        if (stopped || isCapturing()) {
-            return;
+    private void step() {
+        if (encodeChunk()) {
+            queue.waiter.execute(this::step);
+        } else {
+            // A chunk that fills just now waits for the next, or for the commit.
+            scheduled = false;
+        }
+    }
+
+    /** Returns whether it has encoded one, and another is full. */
+    private synchronized boolean encodeChunk() {
+        CommandChunk after = next.next();
+        if (after == null || stopped || isCapturing()) {
+            return false;
         }
         try {
             draft = draft != null ? draft : queue.backend.newDraft();
             if (draft == null) {
-                return;
+                return false;
             }
-            CommandChunk after = next.next();
-            if (after != null) {
-                draft.encode(next);
-                next = after;
-            }
+            draft.encode(next);
         } catch (BackendFailure | RuntimeException | Error _) {
             // If the cause lasts, the commit meets it again and reports it.
             drop();
-            return;
+            return false;
         }
-        if (next.next() != null) {
-            queue.waiter.execute(this::step);
-        } else {
-            scheduled = false;
-        }
+        next = after;
+        return after.next() != null;
     }
 
     /** Submits the commands, which are complete. */

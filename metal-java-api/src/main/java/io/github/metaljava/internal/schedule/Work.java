@@ -393,6 +393,7 @@ public final class Work {
     public boolean awaitEnd(long nanos) {
         // A thread that is interrupted already must hear of it, however soon the work ends.
         if (nanos > 0 && !hasEnded() && !Thread.currentThread().isInterrupted()) {
+            // A wait with a timeout must not get caught up in the encoding.
             if (nanos == Long.MAX_VALUE) {
                 queue.takeOver();
             }

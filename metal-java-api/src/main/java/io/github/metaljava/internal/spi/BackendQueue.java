@@ -35,7 +35,12 @@ public interface BackendQueue extends BackendObject {
         BackendSubmission submit(CommandStream commands);
     }
 
-    /** Returns null if the backend has nothing to encode, or no room for another draft. One thread at a time calls this. */
+    /** Returns whether this backend encodes, and may begin to before a commit. */
+    default boolean hasDrafts() {
+        return false;
+    }
+
+    /** Returns null while there is no room for another. One thread at a time calls this. */
     default @Nullable Draft newDraft() throws BackendFailure {
         return null;
     }

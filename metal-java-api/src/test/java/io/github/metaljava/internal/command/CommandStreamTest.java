@@ -91,27 +91,48 @@ class CommandStreamTest {
 
         stream.pipeline(stream.register(new Named(1)));
         stream.argument(argument());
+        stream.add(Command.BEGIN_COMPUTE);
         stream.add(whole);
 
-        assertEquals(List.of(whole), stream.stream().toList());
-        assertEquals(1, stream.size());
+        assertEquals(List.of(Command.BEGIN_COMPUTE, whole), stream.stream().toList());
+        assertEquals(2, stream.size());
+    }
+
+    @Test
+    void aCommandThatComesBeforeALaunchGoesBeforeThatWholeDispatch() {
+        CommandStream stream = new CommandStream();
+        List<Command> expected = new ArrayList<>();
+        for (int i = 0; i < 500; i++) {
+            List<Argument> arguments =
+                    Stream.generate(this::argument).limit(i % 4).toList();
+            expected.add(new Command.Barrier());
+            expected.add(new Command.Dispatch(new Named(i), new Command.Launch.Groups(ONE), ONE, arguments));
+
+            stream.pipeline(stream.register(new Named(i)));
+            arguments.forEach(stream::argument);
+            stream.add(new Command.Barrier());
+            stream.launch(true, 1, 1, 1, 1, 1, 1);
+        }
+
+        assertEquals(
+                expected.stream().map(CommandStreamTest::comparable).toList(),
+                stream.stream().map(CommandStreamTest::comparable).toList());
     }
 
     @Test
     void aChunkThatIsAnnouncedCanBeReadAndNeverChanges() {
         CommandStream stream = new CommandStream();
-        Unpacker unpacker = new Unpacker();
         CommandChunk[] next = {stream.first};
         List<Object> early = new ArrayList<>();
         stream.whenChunkIsFull(() -> {
-            unpacker.unpack(next[0]).forEach(command -> early.add(comparable(command)));
+            Unpacker.unpack(next[0]).forEach(command -> early.add(comparable(command)));
             next[0] = next[0].next();
         });
         List<Command> commands =
                 IntStream.range(0, 2000).mapToObj(_ -> command()).toList();
 
         commands.forEach(stream::add);
-        unpacker.unpack(next[0]).forEach(command -> early.add(comparable(command)));
+        Unpacker.unpack(next[0]).forEach(command -> early.add(comparable(command)));
 
         assertEquals(commands.stream().map(CommandStreamTest::comparable).toList(), early);
     }

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.github.metaljava.internal.command.Argument;
 import io.github.metaljava.internal.command.Command;
-import io.github.metaljava.internal.command.CommandStream;
 import io.github.metaljava.internal.command.SamplerState;
 import io.github.metaljava.internal.msl.TextureKind;
 import io.github.metaljava.internal.spi.BackendBuffer;
@@ -155,23 +154,6 @@ class BindingChangesTest extends BackendFixture {
                 Map.of(PIPELINE, 1L, BUFFERS, 1L, BUFFER, 2L, BYTES, 2L),
                 sent(encoder(byValue, byBuffer, byValue, byBuffer)));
         assertArrayEquals(new float[] {204}, read(y));
-    }
-
-    @Test
-    void aDispatchThatWasRefusedHalfwayLeavesNothingForTheNext() throws Exception {
-        BackendPipeline pipeline = pipeline(SAXPY);
-        BackendBuffer y = floats(0);
-        CommandStream commands = CommandStream.of(List.of(Command.BEGIN_COMPUTE));
-        commands.pipeline(commands.register(pipeline));
-        commands.argument(bind(2, floats(100)));
-        commands.argument(new Argument.ThreadgroupMemory(0, 32768));
-        commands.argument(new Argument.ThreadgroupMemory(1, 32768));
-        commands.add(oneThread(pipeline, new Argument.Value(2, bytes(2), List.of()), bind(0, floats(3)), bind(1, y)));
-        commands.add(Command.END_ENCODING);
-
-        queue().submit(commands).finish();
-
-        assertArrayEquals(new float[] {6}, read(y));
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.metaljava.Batch;
 import io.github.metaljava.ComputePipeline;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer;
@@ -104,6 +105,31 @@ class AllocationTest {
             Eventually.becomes(Map.of(), standIn::liveObjects);
             assertEquals(List.of(), standIn.takeViolations());
             System.out.println(peak);
+        }
+    }
+
+    @Test
+    void anEndlessBatchIsRefusedBeforeItFillsAHeapThatHasRoomForItsLimit() throws Exception {
+        assertEquals(
+                "command-buffer-full",
+                ChildJvm.run(List.of("-Xmx768m"), Endless.class).strip());
+    }
+
+    /** Prints the rule that stops it. Every dispatch has other bytes, so each is logged. */
+    static final class Endless {
+        public static void main(String[] arguments) {
+            try (Device device = Target.CPU.open();
+                    Batch batch = device.newBatch()) {
+                ComputePipeline sum = device.compile(
+                                "kernel void sum(device int* a, device int* b, device int* c) { *a = *b + *c; }")
+                        .pipeline("sum");
+                DeviceBuffer values = device.newInts(3);
+                while (true) {
+                    batch.dispatch(sum, Grid.threads(1), values.slice(0, 1), values.slice(1, 1), values.slice(2, 1));
+                }
+            } catch (ValidationException e) {
+                System.out.println(e.rule().id());
+            }
         }
     }
 

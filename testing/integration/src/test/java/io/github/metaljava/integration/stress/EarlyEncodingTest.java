@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.metaljava.Batch;
 import io.github.metaljava.Capture;
+import io.github.metaljava.CommandQueue;
 import io.github.metaljava.ComputePipeline;
 import io.github.metaljava.Device;
 import io.github.metaljava.DeviceBuffer;
@@ -173,6 +174,35 @@ class EarlyEncodingTest {
         CompletableFuture.runAsync(() -> open.forEach(Batch::commit)).join();
 
         assertEquals(3 * SUM, total.get(0));
+    }
+
+    @Test
+    void aBatchGetsTheSlotOnceAnotherHasGivenItBack() {
+        Batch holder = halfEncoded();
+        Batch waiting = addSum(device.newBatch(), total);
+        add.run(ONE, device.newInts(1), 1);
+        holder.discard();
+        long before = launches();
+
+        addSum(waiting, total);
+
+        Eventually.becomes(true, () -> launches() - before > LONG);
+        waiting.commit();
+        assertEquals(2 * SUM, total.get(0));
+    }
+
+    @Test
+    void underMetalsValidationNothingIsEncodedBeforeTheCommit() {
+        standIn.setVariable("MTL_DEBUG_LAYER", "1");
+        CommandQueue queue = device.newQueue();
+        long before = launches();
+
+        Batch batch = addSum(queue.newBatch(), total);
+        queue.newBatch().commit().await();
+
+        assertEquals(before, launches());
+        batch.commit();
+        assertEquals(SUM, total.get(0));
     }
 
     @Test
