@@ -128,6 +128,9 @@ class MetallibTest {
     void aLanguageVersionThatNeverExistedIsRefused() throws Exception {
         assertEquals("3.2", read(file(0x8001, 15, 3, 2)).oldestLanguage().toString());
         assertTrue(refusal(file(0x8001, 15, 3, 3)).contains("MSL 3.3, which does not exist"));
+        assertEquals("1.1", read(file(0x8001, 15, 1, 1)).oldestLanguage().toString());
+        assertEquals("1.0", read(file(0x0001, 15, 1, 0)).oldestLanguage().toString());
+        assertTrue(refusal(file(0x8001, 15, 1, 0)).contains("MSL 1.0, which does not exist"));
     }
 
     @Test

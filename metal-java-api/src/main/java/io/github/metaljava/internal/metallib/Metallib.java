@@ -193,9 +193,11 @@ public final class Metallib {
         }
         ByteBuffer versions = required(tags, "VERS");
         MslVersion language = new MslVersion(versions.getChar(4), versions.getChar(6));
-        if (language.minor() > LAST_MINORS.getOrDefault(language.major(), Integer.MAX_VALUE)) {
+        boolean onlyOfIos = language.major() == 1 && language.minor() == 0;
+        if (language.minor() > LAST_MINORS.getOrDefault(language.major(), Integer.MAX_VALUE)
+                || (onlyOfIos && isForMacOs())) {
             throw MalformedMetallibException.damaged(
-                    "'" + name + "' claims MSL " + language + ", which does not exist");
+                    "'" + name + "' claims MSL " + language + ", which does not exist for its platform");
         }
         ByteBuffer code = slice(data, bitcode.offset() + offset, size).asReadOnlyBuffer();
         functions.add(new Entry(name, Byte.toUnsignedInt(required(tags, "TYPE").get(0)), language, code));
