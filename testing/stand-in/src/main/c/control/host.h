@@ -181,4 +181,5 @@ typedef struct {
     NSUInteger commands_size;
     const void *bytes;
     NSUInteger bytes_size;
+    NSUInteger skips_dispatches;
 } Work;

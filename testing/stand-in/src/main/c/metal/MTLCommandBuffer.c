@@ -67,6 +67,7 @@ METHOD(MTLCommandBuffer, void, "commit") {
         self->blamed_encoder = blamed_encoder;
         diagnostics_watch(self);
         self->fails = self->error_code || strikes(COMMAND_BUFFER_WITHOUT_ERROR);
+        self->skips_dispatches = !executes_kernels;
         capture_note_commit(self->queue->device);
         schedule_commit(self);
     }

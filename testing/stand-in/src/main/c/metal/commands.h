@@ -40,7 +40,7 @@ typedef struct MTLCommandBuffer {
     // From the commit on, these are under the schedule's lock.
     struct MTLCommandBuffer *next;
     NSUInteger status, error_code;
-    bool fails;
+    bool fails, skips_dispatches;
     double start_time, end_time;
 } MTLCommandBuffer;
 

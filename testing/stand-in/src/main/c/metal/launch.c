@@ -100,7 +100,7 @@ void launch(MTLComputeCommandEncoder *encoder, MTLSize grid, MTLSize group, bool
     Block touches = {};
     list_touches(encoder->bindings, &touches);
     if (indirect.buffer) APPEND(&touches, Touch) = part(indirect.buffer, indirect.offset, indirect.length, false);
-    if (is_ordered(encoder, &touches) && executes_kernels) {
+    if (is_ordered(encoder, &touches)) {
         NSUInteger kernel = encoder->bindings->pipeline->kernel->answer.handle;
         NSUInteger counts = indirect.buffer ? handle_of(&indirect.buffer->base) : 0;
         record(encoder, (Dispatch){kernel, counts_groups, grid, group, counts, indirect.offset, 0});

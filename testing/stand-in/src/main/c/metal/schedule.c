@@ -93,7 +93,7 @@ EXPORT MTLCommandBuffer *standin_take_work(Work *work) {
         buffer->error_code = MTLCommandBufferErrorPageFault;
     }
     *work = (Work){buffer->commands.bytes, buffer->fails ? 0 : buffer->commands.size, buffer->bytes.bytes,
-                   buffer->bytes.size};
+                   buffer->bytes.size, buffer->skips_dispatches};
     return buffer;
 }
 

@@ -329,7 +329,7 @@ public final class StandIn {
         library.run("standin_let_go");
     }
 
-    /** Lets dispatches and matrix products that are encoded from now on be checked and complete, but not run. */
+    /** From now on, dispatches that are committed and matrix products that are encoded are checked, but do not run. */
     public void skipKernels() {
         library.run("standin_set_execution", 0, 1);
     }

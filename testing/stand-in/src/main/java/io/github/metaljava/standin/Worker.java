@@ -57,12 +57,12 @@ final class Worker implements Runnable {
 
     @Override
     public void run() {
-        MemorySegment work = Arena.global().allocate(ValueLayout.JAVA_LONG, 4);
+        MemorySegment work = Arena.global().allocate(ValueLayout.JAVA_LONG, 5);
         while (true) {
             long commandBuffer = library.get("standin_take_work", work.address());
             boolean failed = false;
             try {
-                runAll(commandBuffer, span(work, 0), span(work, 2));
+                runAll(commandBuffer, span(work, 0), span(work, 2), work.getAtIndex(ValueLayout.JAVA_LONG, 4) != 0);
             } catch (BackendFailure | RuntimeException | Error e) {
                 violations.add(() -> Violation.ofOwnFailure(e));
                 failed = true;
@@ -79,8 +79,12 @@ final class Worker implements Runnable {
     }
 
     /** Each command is a submission of its own, so that one which faults does not stop those after it. */
-    private void runAll(long commandBuffer, MemorySegment commands, MemorySegment inlineBytes) throws BackendFailure {
+    private void runAll(long commandBuffer, MemorySegment commands, MemorySegment inlineBytes, boolean skipsDispatches)
+            throws BackendFailure {
         for (RecordedWork.Step step : new RecordedWork(commands, inlineBytes, handles).read()) {
+            if (skipsDispatches && step.site().isPresent()) {
+                continue;
+            }
             BackendSubmission submission = queue.submit(step.commands());
             Outcome outcome = KernelMessages.divert(submission::finish, message -> {
                 if (library.get(

@@ -1,5 +1,7 @@
 package io.github.metaljava.integration.sequences;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
 import io.github.metaljava.Storage;
 import io.github.metaljava.Submission;
 import io.github.metaljava.integration.sequences.Access.Mode;
@@ -9,6 +11,8 @@ import io.github.metaljava.integration.sequences.Schedule.Job;
 import io.github.metaljava.integration.sequences.Schedule.Outcome;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Commits and {@code run}, and the faults that are injected into them. */
@@ -86,6 +90,9 @@ final class Commits {
             world.standIn.failNextCommandBuffer(TIMEOUT);
         }
         Optional<Optional<Submission>> submitted = world.call(verdict, () -> Optional.ofNullable(call.get()), details);
+        if (!runs || fails) {
+            submitted.flatMap(Function.identity()).ifPresent(submission -> awaitMetal(world, submission));
+        }
         world.standIn.runKernels();
         if (submitted.isEmpty()) {
             world.standIn.failNextCommandBuffer(0);
@@ -104,6 +111,15 @@ final class Commits {
             world.lastJob = job;
         }
         schedule.add(job);
+    }
+
+    /** A commit may return before Metal has the work, which the stand-in's switches are meant for. */
+    private static void awaitMetal(World world, Submission submission) {
+        Future<?> end = submission.toFuture();
+        while (world.standIn.unfinishedCommandBuffers() == 0 && !end.isDone()) {
+            assertFalse(Thread.interrupted(), "The work never reached Metal");
+            Thread.yield();
+        }
     }
 
     /** Work that starts later is judged only then, so the model first ends the direct accesses that it could meet. */
